@@ -1,0 +1,67 @@
+import type { Fields } from './schema/fields';
+import { isList, isValues, isZero, type Value, type Values } from './values';
+
+/** Field names, with the key or position of each element of a repeated block. */
+export type Place = readonly string[];
+
+/**
+ * Remembers which computed fields and shared map keys the user configured. State alone cannot tell a value that the
+ * server chose, which stays, from one that was taken out of the configuration, which goes.
+ */
+export class Ownership {
+  private constructor(private readonly places: ReadonlySet<string> | undefined) {}
+
+  /** An import and a state written by another provider have no record. */
+  static decode(privateState: Uint8Array | undefined): Ownership {
+    const record = privateState?.length ? (JSON.parse(Buffer.from(privateState).toString()) as unknown) : null;
+    const places = (record as { configured?: string[] } | null)?.configured;
+    return new Ownership(places && new Set(places));
+  }
+
+  static of(fields: Fields, config: Values): Ownership {
+    return new Ownership(new Set(configuredPlaces(fields, config, []).map(placeId)));
+  }
+
+  get recorded(): boolean {
+    return this.places !== undefined;
+  }
+
+  has(place: Place): boolean {
+    return this.places?.has(placeId(place)) ?? false;
+  }
+
+  encode(): Uint8Array {
+    return Buffer.from(JSON.stringify({ configured: this.places && [...this.places] }));
+  }
+}
+
+/** The step that names one element of a repeated block in a `Place`. */
+export function elementStep(key: string | undefined, element: Values, position: number): string {
+  const identity = key === undefined ? undefined : element[key];
+  return typeof identity === 'string' ? identity : String(position);
+}
+
+function placeId(place: Place): string {
+  return place.map(encodeURIComponent).join('/');
+}
+
+function configuredPlaces(fields: Fields, config: Value, parent: Place): Place[] {
+  if (!isValues(config)) return [];
+  return Object.entries(fields).flatMap(([name, field]): Place[] => {
+    const value = config[name] ?? null;
+    if (value === null || (field.kind === 'blocks' && isZero(value))) return [];
+    const place = [...parent, name];
+    const own = field.computed || (field.kind === 'attribute' && field.formerDefault !== undefined) ? [place] : [];
+    if (field.kind === 'attribute') {
+      return field.sharedKeys && isValues(value) ? Object.keys(value).map((key) => [...place, key]) : own;
+    }
+    if (field.kind === 'block') return [...own, ...configuredPlaces(field.fields, value, place)];
+    const elements = isList(value) ? value.filter(isValues) : [];
+    return own.length === 0 && elements.length === 0
+      ? []
+      : [
+          ...own,
+          ...elements.flatMap((e, i) => configuredPlaces(field.fields, e, [...place, elementStep(field.key, e, i)])),
+        ];
+  });
+}

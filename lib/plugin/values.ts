@@ -1,0 +1,44 @@
+/** Stands for a value that Terraform learns only during apply. It can replace any value at any depth. */
+export const UNKNOWN = Symbol.for('cdktf-rancher2.unknown');
+export type Unknown = typeof UNKNOWN;
+
+/** A Terraform value. A single block is an object or null here, although it travels as a list. */
+export type Value = null | string | number | boolean | Unknown | readonly Value[] | Values;
+export interface Values {
+  readonly [name: string]: Value;
+}
+
+/** A document of a remote API, or a part of one. */
+export type Json = null | string | number | boolean | Json[] | JsonObject;
+export interface JsonObject {
+  [key: string]: Json | undefined;
+}
+
+/** Field names, list positions and map keys. A single block adds no position. */
+export type Path = readonly (string | number)[];
+
+export function isList(value: Value | undefined): value is readonly Value[] {
+  return Array.isArray(value);
+}
+
+export function isValues(value: Value | undefined): value is Values {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function isJsonObject(json: unknown): json is JsonObject {
+  return typeof json === 'object' && json !== null && !Array.isArray(json);
+}
+
+export function isWhollyKnown(value: Value): boolean {
+  if (value === UNKNOWN) return false;
+  return typeof value !== 'object' || value === null || Object.values(value).every(isWhollyKnown);
+}
+
+/** Null, `""`, `0`, `false` and empty collections: all that a Go server leaves out of its JSON. */
+export function isZero(value: Value | Json | undefined): boolean {
+  return typeof value === 'object' && value !== null ? Object.keys(value).length === 0 : !value;
+}
+
+export function formatPath(path: Path): string {
+  return path.map((step, index) => (typeof step === 'number' ? `[${step}]` : index === 0 ? step : `.${step}`)).join('');
+}
