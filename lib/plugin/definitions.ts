@@ -13,8 +13,11 @@ export interface Call<Context> {
 }
 
 export interface ApplyCall<Context> extends Call<Context> {
-  /** Records the state to store should the call throw later. Call it as soon as the object exists or has changed. */
-  checkpoint(state: Values): void;
+  /**
+   * Records the state to store should the call throw later. Call it as soon as the object exists or has changed.
+   * `written` is false while it is open whether the server has taken the new configuration.
+   */
+  checkpoint(state: Values, written?: boolean): void;
 }
 
 export interface Change {

@@ -1,11 +1,11 @@
-import type { Fields } from './schema/fields';
-import { isList, isValues, isZero, type Value, type Values } from './values';
+import type { Attribute, Fields } from './schema/fields';
+import { elementsOf, isValues, isZero, type Value, type Values } from './values';
 
 /** Field names, with the key or position of each element of a repeated block. */
 export type Place = readonly string[];
 
 /**
- * Remembers which computed fields and shared map keys the user configured. State alone cannot tell a value that the
+ * Remembers which blocks, computed fields and shared map keys the user configured. State alone cannot tell a value that the
  * server chose, which stays, from one that was taken out of the configuration, which goes.
  */
 export class Ownership {
@@ -22,12 +22,17 @@ export class Ownership {
     return new Ownership(new Set(configuredPlaces(fields, config, []).map(placeId)));
   }
 
-  get recorded(): boolean {
-    return this.places !== undefined;
-  }
-
   has(place: Place): boolean {
     return this.places?.has(placeId(place)) ?? false;
+  }
+
+  /** Whether the user set this key of a map with `sharedKeys`. With no record, any key but the server's counts. */
+  hasKey(field: Attribute, place: Place, key: string): boolean {
+    return this.places ? this.has([...place, key]) : !field.sharedKeys?.(key);
+  }
+
+  get recorded(): boolean {
+    return this.places !== undefined;
   }
 
   encode(): Uint8Array {
@@ -49,19 +54,16 @@ function configuredPlaces(fields: Fields, config: Value, parent: Place): Place[]
   if (!isValues(config)) return [];
   return Object.entries(fields).flatMap(([name, field]): Place[] => {
     const value = config[name] ?? null;
-    if (value === null || (field.kind === 'blocks' && isZero(value))) return [];
+    if (value === null) return [];
     const place = [...parent, name];
-    const own = field.computed || (field.kind === 'attribute' && field.formerDefault !== undefined) ? [place] : [];
-    if (field.kind === 'attribute') {
-      return field.sharedKeys && isValues(value) ? Object.keys(value).map((key) => [...place, key]) : own;
+    if (field.kind === 'block') return [place, ...configuredPlaces(field.fields, value, place)];
+    if (field.kind === 'blocks') {
+      const below = elementsOf(value).flatMap((element, position) =>
+        configuredPlaces(field.fields, element, [...place, elementStep(field.key, element, position)]),
+      );
+      return field.computed && !isZero(value) ? [place, ...below] : below;
     }
-    if (field.kind === 'block') return [...own, ...configuredPlaces(field.fields, value, place)];
-    const elements = isList(value) ? value.filter(isValues) : [];
-    return own.length === 0 && elements.length === 0
-      ? []
-      : [
-          ...own,
-          ...elements.flatMap((e, i) => configuredPlaces(field.fields, e, [...place, elementStep(field.key, e, i)])),
-        ];
+    if (field.sharedKeys) return isValues(value) ? Object.keys(value).map((key) => [...place, key]) : [];
+    return field.computed || field.formerDefault !== undefined ? [place] : [];
   });
 }

@@ -25,6 +25,11 @@ export function isValues(value: Value | undefined): value is Values {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** The known elements of a repeated block. */
+export function elementsOf(value: Value | undefined): Values[] {
+  return isList(value) ? value.filter(isValues) : [];
+}
+
 export function isJsonObject(json: unknown): json is JsonObject {
   return typeof json === 'object' && json !== null && !Array.isArray(json);
 }

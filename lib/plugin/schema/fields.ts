@@ -53,9 +53,9 @@ export interface AttributeOptions<T> extends FieldOptions {
   readonly min?: number;
   readonly max?: number;
   readonly format?: Format<T>;
-  /** The server never returns it. State keeps it, and every write sends it again. */
+  /** The server never returns it, or for an output only once. State keeps it, and every write sends it again. */
   readonly writeOnly?: boolean;
-  /** For an output: any update changes it. */
+  /** For a top-level output: any update changes it. */
   readonly volatile?: boolean;
   /**
    * For a map that others write to as well: only the keys that the user sets are tracked and removed. The function
@@ -88,6 +88,8 @@ export interface BlockListOptions extends BlockOptions {
   /** The API holds the elements as a map by `key`. Give that field `api: false` unless they repeat it. */
   readonly asMap?: boolean;
   readonly maxItems?: number;
+  /** Recognises elements that the server adds by itself. They stay out of state and survive every write. */
+  readonly serverOwned?: (element: JsonObject) => boolean;
 }
 
 export type AttributeType = 'string' | 'bool' | 'int' | 'float' | 'list' | 'map';

@@ -1,0 +1,198 @@
+import { setMaxListeners } from 'node:events';
+import type { Call, Catalog, Described, Provider } from './definitions';
+import { type Diagnostic, DiagnosticError, hasError, toDiagnostic } from './diagnostics';
+import { Ownership } from './ownership';
+import { planValues, withVolatileUnknown } from './plan';
+import { redact, secretsIn } from './redact';
+import type { Outcome, Plan, Service, Stored } from './service';
+import { settle } from './settle';
+import { openStoredState } from './stored-state';
+import { validateValues } from './validate';
+import type { JsonObject, Values } from './values';
+
+export function createService<Context>(provider: Provider<Context>): Service {
+  return new ProviderService(provider);
+}
+
+/** One call's access to its type, with a place for diagnostics. */
+type Work<Type, Context, Result> = (type: Type, call: Call<Context>) => Result | Promise<Result>;
+
+class ProviderService<Context> implements Service {
+  private readonly stopping = new AbortController();
+  private configured?: { readonly context: Context };
+  private providerSecrets: string[] = [];
+
+  constructor(readonly provider: Provider<Context>) {
+    setMaxListeners(0, this.stopping.signal);
+  }
+
+  validateProvider(config: Values): Promise<Outcome> {
+    return this.validate(() => Promise.resolve(this.provider), config);
+  }
+
+  configure(config: Values): Promise<Outcome> {
+    this.providerSecrets = secretsIn(this.provider.fields, config);
+    const load = (): Promise<Described> => Promise.resolve(this.provider);
+    return this.run(
+      load,
+      [],
+      () => ({}),
+      async () => {
+        this.configured = { context: await this.provider.configure(config) };
+        return {};
+      },
+    );
+  }
+
+  validateResource(type: string, config: Values): Promise<Outcome> {
+    return this.validate(loader(this.provider.resources, type), config);
+  }
+
+  validateDataSource(type: string, config: Values): Promise<Outcome> {
+    return this.validate(loader(this.provider.dataSources, type), config);
+  }
+
+  upgradeState(type: string, version: number, stored: JsonObject): Promise<Stored & Outcome> {
+    return this.run(loader(this.provider.resources, type), [], noState, (resource): Stored => ({
+      state: openStoredState(resource.fields, resource.upgrade?.(stored, version) ?? stored),
+    }));
+  }
+
+  read(type: string, prior: Stored): Promise<Stored & Outcome> {
+    return this.run(
+      loader(this.provider.resources, type),
+      [prior.state],
+      () => prior,
+      async (resource, call) => {
+        const observed = prior.state && (await resource.read(prior.state, call));
+        return { ...prior, state: observed && settle(resource.fields, observed) };
+      },
+    );
+  }
+
+  plan(type: string, prior: Stored, config: Values | null): Promise<Plan> {
+    const unchanged = (): Omit<Plan, 'diagnostics'> => ({ ...prior, replace: [] });
+    return this.run(loader(this.provider.resources, type), [config, prior.state], unchanged, async (resource, call) => {
+      if (!config) return { ...unchanged(), state: null };
+      const ownership = Ownership.decode(prior.privateState);
+      const { planned, replace } = planValues(resource.fields, config, prior.state, ownership);
+      const adjustment = await resource.plan?.({ prior: prior.state, config, planned, ownership }, call);
+      return {
+        // Apply needs the record of the last configuration, not of this one.
+        privateState: prior.privateState,
+        state: withVolatileUnknown(resource.fields, prior.state, { ...planned, ...adjustment?.planned }),
+        replace: [...replace, ...(adjustment?.replace ?? [])],
+      };
+    });
+  }
+
+  apply(type: string, prior: Values | null, plan: Stored, config: Values | null): Promise<Stored & Outcome> {
+    let saved: Stored = { state: prior, privateState: plan.privateState };
+    return this.run(
+      loader(this.provider.resources, type),
+      [config, prior],
+      () => saved,
+      async (resource, call) => {
+        const planned = plan.state;
+        if (!planned || !config) {
+          if (prior) await resource.delete(prior, call);
+          return noState();
+        }
+        const privateState = Ownership.of(resource.fields, config).encode();
+        const applyCall = Object.assign(call, {
+          checkpoint(state: Values, written = true): void {
+            saved = { state: settle(resource.fields, state), privateState: written ? privateState : plan.privateState };
+          },
+        });
+        const change = { config, planned, ownership: Ownership.decode(plan.privateState) };
+        const observed = await (prior
+          ? resource.update({ ...change, prior }, applyCall)
+          : resource.create({ ...change, prior }, applyCall));
+        return { state: settle(resource.fields, planned, observed), privateState };
+      },
+    );
+  }
+
+  import(type: string, id: string): Promise<Stored & Outcome> {
+    return this.run(loader(this.provider.resources, type), [], noState, async (resource, call) => {
+      if (!resource.import) {
+        throw new DiagnosticError(
+          `${type} cannot be imported`,
+          'It stands for no object on the server. Apply it instead.',
+        );
+      }
+      return { state: settle(resource.fields, await resource.import(id.trim(), call)) };
+    });
+  }
+
+  readDataSource(type: string, config: Values): Promise<Stored & Outcome> {
+    return this.run(loader(this.provider.dataSources, type), [config], noState, async (source, call) => {
+      const given = Object.entries(config).filter(([name, value]) => value !== null && !source.fields[name]?.output);
+      return { state: settle(source.fields, { ...(await source.read(config, call)), ...Object.fromEntries(given) }) };
+    });
+  }
+
+  stop(): void {
+    this.stopping.abort(new Error('Terraform was interrupted'));
+  }
+
+  private validate(load: () => Promise<Described>, config: Values): Promise<Outcome> {
+    return this.run(
+      load,
+      [config],
+      () => ({}),
+      (type, call) => {
+        const declared = validateValues(type.fields, config);
+        const own = (type.validate?.(config) ?? []).filter(({ path }) => !hasError(declared.filter(isAt(path))));
+        for (const diagnostic of [...declared, ...own]) call.report(diagnostic);
+        return {};
+      },
+    );
+  }
+
+  /** Turns whatever the work throws into a diagnostic, and keeps the secrets among `inputs` out of all of them. */
+  private async run<Type extends Described, Result>(
+    load: () => Promise<Type>,
+    inputs: readonly (Values | null)[],
+    onFailure: () => NoInfer<Result>,
+    work: Work<Type, Context, Result>,
+  ): Promise<Result & Outcome> {
+    const diagnostics: Diagnostic[] = [];
+    let type: Type | undefined;
+    let result: Result;
+    try {
+      type = await load();
+      result = await work(type, this.newCall(diagnostics));
+    } catch (error) {
+      diagnostics.push(toDiagnostic(error));
+      result = onFailure();
+    }
+    if (diagnostics.length === 0) return { ...result, diagnostics };
+    const secrets = [...this.providerSecrets, ...inputs.flatMap((values) => secretsIn(type?.fields ?? {}, values))];
+    return { ...result, diagnostics: diagnostics.map((diagnostic) => redact(diagnostic, secrets)) };
+  }
+
+  private newCall(diagnostics: Diagnostic[]): Call<Context> {
+    const { configured } = this;
+    return {
+      get context(): Context {
+        if (!configured) throw new Error('Terraform used the provider before configuring it');
+        return configured.context;
+      },
+      signal: this.stopping.signal,
+      report: (diagnostic) => diagnostics.push(diagnostic),
+    };
+  }
+}
+
+function noState(): Stored {
+  return { state: null };
+}
+
+function isAt(path: Diagnostic['path']): (diagnostic: Diagnostic) => boolean {
+  return (diagnostic) => path !== undefined && diagnostic.path?.join('\0') === path.join('\0');
+}
+
+function loader<Type>(catalog: Catalog<Type>, type: string): () => Promise<Type> {
+  return () => catalog[type]?.() ?? Promise.reject(new Error(`This provider has no type named ${type}`));
+}

@@ -1,0 +1,82 @@
+import type { Json } from '../values';
+import type { Format, StringMap } from './fields';
+
+const MS_PER_UNIT: Readonly<Record<string, number>> = { ns: 1e-6, us: 1e-3, µs: 1e-3, ms: 1, s: 1e3, m: 6e4, h: 3.6e6 };
+const DURATION_PART = /(\d+\.?\d*|\.\d+)(ns|us|µs|ms|s|m|h)/g;
+
+/** Milliseconds in a Go duration such as `1h30m`, or undefined if the text is none. */
+export function parseDuration(text: string): number | undefined {
+  const trimmed = text.trim();
+  if (trimmed === '0') return 0;
+  if (trimmed === '' || trimmed.replace(DURATION_PART, '') !== '') return undefined;
+  return [...trimmed.matchAll(DURATION_PART)].reduce(
+    (ms, [, n, unit = '']) => ms + Number(n) * (MS_PER_UNIT[unit] ?? 0),
+    0,
+  );
+}
+
+export const duration: Format<string> = {
+  check: (text) =>
+    parseDuration(text) === undefined ? 'is not a duration such as "90s", "10m" or "1h30m"' : undefined,
+  same: (a, b) => parseDuration(a) !== undefined && parseDuration(a) === parseDuration(b),
+};
+
+/** Whole seconds here, a Go duration in the API. Zero is left out. */
+export const secondsAsDuration: Format<number> = {
+  toApi: (seconds) => (seconds === 0 ? undefined : `${seconds}s`),
+  fromApi: (json) => Math.round((parseDuration(textOf(json)) ?? 0) / 1000),
+};
+
+/** Text whose surrounding white space means nothing. */
+export const trimmed: Format<string> = { same: (a, b) => a.trim() === b.trim() };
+
+/** A whole number that both sides hold as text. */
+export const integerText: Format<string> = {
+  check: (text) => (/^\s*[+-]?\d+\s*$/.test(text) ? undefined : 'is not a whole number, written without a unit'),
+};
+
+/** A number or boolean here, text in the API. */
+export const asText = { toApi: (value: number | boolean): string => String(value) };
+
+/** Text here; in the API a number if it is one, as for Kubernetes' `1` or `"25%"`. */
+export const numberOrPercentage: Format<string> = {
+  check: (text) =>
+    /^\s*\d+%?\s*$/.test(text) ? undefined : 'is neither a count such as "1" nor a share such as "25%"',
+  same: (a, b) => a.trim() === b.trim(),
+  toApi: (text) => (/^\s*\d+\s*$/.test(text) ? Number(text) : text.trim()),
+};
+
+export const httpsUrl: Format<string> = {
+  check: (text) =>
+    URL.canParse(text) && new URL(text).protocol === 'https:' ? undefined : 'is not an https:// address',
+};
+
+const encode = (text: string): string => Buffer.from(text).toString('base64');
+const decode = (base64: string): string => Buffer.from(base64, 'base64').toString();
+
+/** Base64 on both sides. */
+export const base64: Format<string> = {
+  check: (text) =>
+    /^([A-Za-z0-9+/]{4})*([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$/.test(text.replace(/\s/g, ''))
+      ? undefined
+      : 'is not base64. Pass it through base64encode() or filebase64()',
+  same: (a, b) =>
+    Buffer.from(a, 'base64').toString('latin1').trim() === Buffer.from(b, 'base64').toString('latin1').trim(),
+};
+
+/** Base64 here, plain text in the API. */
+export const base64DecodedInApi: Format<string> = { ...base64, toApi: decode, fromApi: (json) => encode(textOf(json)) };
+
+/** Plain text here, base64 in the API. */
+export const base64EncodedInApi: Format<string> = { toApi: encode, fromApi: (json) => decode(textOf(json)) };
+
+/** A map of plain texts here, of base64 in the API. */
+export const base64ValuesInApi: Format<StringMap> = {
+  toApi: (map) => Object.fromEntries(Object.entries(map).map(([key, text]) => [key, encode(text)])),
+  fromApi: (json) =>
+    Object.fromEntries(Object.entries(json ?? {}).map(([key, text]) => [key, decode(textOf(text as Json))])),
+};
+
+function textOf(json: Json): string {
+  return typeof json === 'string' ? json : '';
+}
