@@ -1,0 +1,119 @@
+import type { MachineFailure, Verdict } from './verdict';
+
+type OpenState = 'submitted' | 'progressing' | 'degraded' | 'confirming';
+export type WaitState = OpenState | 'ready' | 'failed' | 'timedOut' | 'cancelled';
+
+/** A verdict's state, or `confirmed` for a `ready` that has held long enough, or an end imposed from outside. */
+export type WaitEvent = Verdict['state'] | 'confirmed' | 'timeout' | 'cancel';
+
+// prettier-ignore
+const TRANSITIONS: Readonly<Record<OpenState, Readonly<Record<WaitEvent, WaitState>>>> = {
+  submitted:   { submitted: 'submitted',   progressing: 'progressing', degraded: 'degraded', ready: 'confirming', confirmed: 'ready', failed: 'failed', timeout: 'timedOut', cancel: 'cancelled' },
+  progressing: { submitted: 'progressing', progressing: 'progressing', degraded: 'degraded', ready: 'confirming', confirmed: 'ready', failed: 'failed', timeout: 'timedOut', cancel: 'cancelled' },
+  degraded:    { submitted: 'progressing', progressing: 'progressing', degraded: 'degraded', ready: 'confirming', confirmed: 'ready', failed: 'failed', timeout: 'timedOut', cancel: 'cancelled' },
+  confirming:  { submitted: 'progressing', progressing: 'progressing', degraded: 'degraded', ready: 'confirming', confirmed: 'ready', failed: 'failed', timeout: 'timedOut', cancel: 'cancelled' },
+};
+
+export function isOpen(state: WaitState): state is OpenState {
+  return state in TRANSITIONS;
+}
+
+/** The four ends absorb every event. */
+export function transition(state: WaitState, event: WaitEvent): WaitState {
+  return isOpen(state) ? TRANSITIONS[state][event] : state;
+}
+
+const FAILURES_THAT_END_A_WAIT = 3;
+const PARTIAL_EVIDENCE_HOLD_MS = 15_000;
+const LONGEST_TIMELINE = 200;
+
+export interface TimelineEntry {
+  /** Since the wait began. */
+  readonly atMs: number;
+  readonly state: WaitState;
+  readonly reason?: string;
+}
+
+/** Where a wait stands, and how it got there. */
+export interface WaitStatus {
+  readonly state: WaitState;
+  readonly elapsedMs: number;
+  readonly timeline: readonly TimelineEntry[];
+  /** The latest verdict. While Rancher does not answer, it keeps the machines that were last seen. */
+  readonly verdict: Verdict;
+  /** The last message from Rancher, even if it has been cleared since. */
+  readonly lastMessage?: string;
+}
+
+interface MachineOptions {
+  readonly confirmations: number;
+  /** Adapts the hold and grace periods to the pace of polling. */
+  readonly scale: (durationMs: number) => number;
+}
+
+/** Turns a series of verdicts into the state of a wait. It does no I/O and reads no clock. */
+export class WaitMachine {
+  private state: WaitState = 'submitted';
+  private verdict: Verdict = { state: 'submitted' };
+  private lastMessage: string | undefined;
+  private readonly timeline: TimelineEntry[] = [];
+  /** The run of verdicts in one state that the latest belongs to. */
+  private streak = { state: 'submitted' as Verdict['state'], sinceMs: 0, length: 0 };
+  private readonly failedIds = new Map<string, Set<string>>();
+
+  constructor(private readonly options: MachineOptions) {}
+
+  status(elapsedMs: number): WaitStatus {
+    const { state, verdict, lastMessage } = this;
+    return { state, elapsedMs, timeline: [...this.timeline], verdict, lastMessage };
+  }
+
+  observe(seen: Verdict, atMs: number): void {
+    if (!isOpen(this.state)) return;
+    const verdict = this.withRepeatedFailure(seen);
+    if (verdict.state !== this.streak.state) this.streak = { state: verdict.state, sinceMs: atMs, length: 0 };
+    this.streak.length += 1;
+    this.verdict = verdict;
+    this.lastMessage = verdict.message || this.lastMessage;
+    this.apply(this.eventFor(verdict, atMs - this.streak.sinceMs), atMs, verdict.reason);
+  }
+
+  /** Records a look that brought no snapshot. */
+  miss(problem: Verdict, atMs: number): void {
+    this.observe({ holdouts: this.verdict.holdouts, ...problem }, atMs);
+  }
+
+  interrupt(event: 'timeout' | 'cancel', atMs: number): void {
+    if (isOpen(this.state)) this.apply(event, atMs);
+  }
+
+  private eventFor(verdict: Verdict, heldMs: number): WaitEvent {
+    const { confirmations, scale } = this.options;
+    if (verdict.state === 'failed') return heldMs >= scale(verdict.graceMs ?? 0) ? 'failed' : 'degraded';
+    if (verdict.state !== 'ready') return verdict.state;
+    const holdMs = verdict.partial ? scale(PARTIAL_EVIDENCE_HOLD_MS) : 0;
+    return this.streak.length > confirmations && heldMs >= holdMs ? 'confirmed' : 'ready';
+  }
+
+  private withRepeatedFailure(verdict: Verdict): Verdict {
+    if (verdict.state === 'ready') return verdict;
+    const repeated = verdict.failures?.filter((failure) => this.count(failure) >= FAILURES_THAT_END_A_WAIT)[0];
+    if (!repeated) return verdict;
+    const reason = `${FAILURES_THAT_END_A_WAIT} machines failed in the same way, lately ${repeated.name}: ${repeated.message}`;
+    return { ...verdict, state: 'failed', graceMs: 0, reason };
+  }
+
+  private count({ signature, id }: MachineFailure): number {
+    const ids = this.failedIds.get(signature) ?? new Set<string>();
+    this.failedIds.set(signature, ids.add(id));
+    return ids.size;
+  }
+
+  private apply(event: WaitEvent, atMs: number, reason?: string): void {
+    this.state = transition(this.state, event);
+    const last = this.timeline.at(-1);
+    if (last?.state === this.state && last.reason === reason) return;
+    this.timeline.push({ atMs, state: this.state, reason });
+    if (this.timeline.length > LONGEST_TIMELINE) this.timeline.splice(LONGEST_TIMELINE / 4, 1);
+  }
+}

@@ -1,0 +1,56 @@
+const DEFAULT_INTERVAL_MS = 2000;
+const SHORTEST_BEAT_MS = 10;
+const UNIT_MS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000 };
+
+/** When to look next. */
+export interface Pause {
+  readonly beatMs: number;
+  readonly minimumMs: number;
+}
+
+export interface Activity {
+  readonly elapsedMs: number;
+  /** The time since the verdict last changed. */
+  readonly quietMs: number;
+  readonly confirming: boolean;
+  /** Looks in a row that Rancher did not answer. */
+  readonly errors: number;
+}
+
+/** Every beat is the interval times a power of two, so a slow wait's ticks are also ticks of every brisker one. */
+export class Pace {
+  constructor(private readonly intervalMs: number = DEFAULT_INTERVAL_MS) {}
+
+  static fromEnvironment(): Pace {
+    const text = process.env.RANCHER_POLL_INTERVAL?.trim();
+    if (!text) return new Pace();
+    const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?(ms|s|m)$/.exec(text) ?? [];
+    const intervalMs = Math.round(Number(amount) * (UNIT_MS[unit] ?? NaN));
+    if (intervalMs > 0) return new Pace(intervalMs);
+    throw new Error(`RANCHER_POLL_INTERVAL is ${JSON.stringify(text)}. Give a positive duration such as 500ms or 5s.`);
+  }
+
+  /** Stretches a duration that was chosen for the default pace. */
+  scale(durationMs: number): number {
+    return (durationMs * this.intervalMs) / DEFAULT_INTERVAL_MS;
+  }
+
+  pause({ elapsedMs, quietMs, confirming, errors }: Activity, random: number): Pause {
+    if (errors > 0) {
+      const backOffMs = this.intervalMs * 2 ** Math.min(errors - 3, 3);
+      return { beatMs: this.beatWithin(backOffMs), minimumMs: backOffMs * random };
+    }
+    const briskMs = this.intervalMs / (confirming ? 8 : 2);
+    const wantedMs = Math.min(elapsedMs / 2, Math.max(briskMs, quietMs / 2));
+    const beatMs = this.beatWithin(wantedMs);
+    // A look that follows the last too closely confirms nothing, and a timer may fire a little early.
+    return { beatMs, minimumMs: beatMs / 4 };
+  }
+
+  private beatWithin(limitMs: number): number {
+    const shortestMs = Math.max(this.intervalMs / 32, SHORTEST_BEAT_MS);
+    let beatMs = this.intervalMs;
+    while (beatMs > limitMs && beatMs / 2 >= shortestMs) beatMs /= 2;
+    return beatMs;
+  }
+}

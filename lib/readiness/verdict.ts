@@ -1,0 +1,33 @@
+/** What one snapshot says about a change. Assessors return it; memory of earlier snapshots belongs to the machine. */
+export interface Verdict {
+  readonly state: 'submitted' | 'progressing' | 'degraded' | 'ready' | 'failed';
+  /** Why, in one line. */
+  readonly reason?: string;
+  /** Rancher's own current message, where it has one. */
+  readonly message?: string;
+  /** The machines or other objects that hold the change up. */
+  readonly holdouts?: readonly Holdout[];
+  /** Machines that Rancher failed to create. It replaces them for ever, so only repetition shows a lost cause. */
+  readonly failures?: readonly MachineFailure[];
+  /** Some evidence could not be read, so `ready` has to hold for longer. */
+  readonly partial?: boolean;
+  /** How long `failed` has to last before it counts, for errors that Rancher also shows in passing. */
+  readonly graceMs?: number;
+  /** What a person should do if the wait ends here. */
+  readonly nextStep?: string;
+}
+
+export interface Holdout {
+  readonly name: string;
+  readonly state: string;
+  readonly message?: string;
+}
+
+export interface MachineFailure {
+  /** Tells one attempt from the next, even where the replacement takes the same name. */
+  readonly id: string;
+  readonly name: string;
+  /** Equal for attempts that failed in the same way. */
+  readonly signature: string;
+  readonly message: string;
+}
