@@ -1,0 +1,143 @@
+import { creationTypeOf, MACHINE_TYPES } from '../machines';
+import type { Rule } from '../rule';
+import { listed, quote } from '../wording';
+
+const CLONE_TYPES = ['template', 'vm', 'library'];
+
+const creationType: Rule = {
+  id: 'vsphere-creation-type',
+  severity: 'error',
+  description: 'A creation type that the driver does not know. Case matters.',
+  types: MACHINE_TYPES,
+  *check({ config }) {
+    const at = config.get('vsphere_config', 'creation_type');
+    const known = [...CLONE_TYPES, 'legacy'];
+    if (at.text === undefined || known.includes(at.text)) return;
+    yield {
+      at,
+      cause: `The vSphere driver has no creation type ${quote(at.text)}, so every machine would fail.`,
+      fix: `Use ${listed(known.map(quote), 'or')}, in lower case.`,
+    };
+  },
+};
+
+const cloneSource: Rule = {
+  id: 'vsphere-clone-source',
+  severity: 'error',
+  description: 'A machine that is cloned but names no source, or no content library.',
+  types: MACHINE_TYPES,
+  *check({ config, prior }) {
+    const vsphere = config.get('vsphere_config');
+    const type = creationTypeOf(config, prior);
+    if (type === undefined || !CLONE_TYPES.includes(type)) return;
+    if (vsphere.get('clone_from').isUnset) {
+      yield {
+        at: vsphere.get('clone_from'),
+        cause: `The creation type ${quote(type)} clones a machine, but 'clone_from' names none.`,
+        fix: `Set 'clone_from' to what should be cloned, or set 'creation_type' to "legacy" to boot from an ISO image.`,
+      };
+    }
+    if (type === 'library' && vsphere.get('content_library').isUnset) {
+      yield {
+        at: vsphere.get('content_library'),
+        cause: `The creation type "library" takes its template from a content library, but none is named.`,
+        fix: `Set 'content_library', or set 'creation_type' to "template" to clone from the inventory.`,
+      };
+    }
+  },
+};
+
+const legacyCreation: Rule = {
+  id: 'vsphere-legacy-creation',
+  severity: 'warning',
+  description: 'The `legacy` creation type, when it ignores a clone source or is left over from an earlier default.',
+  types: MACHINE_TYPES,
+  *check({ config, prior }) {
+    if (creationTypeOf(config, prior) !== 'legacy') return;
+    const at = config.get('vsphere_config', 'creation_type');
+    const ignoresSource = config.get('vsphere_config', 'clone_from').isSet;
+    if (!ignoresSource && at.isSet) return;
+    yield {
+      at,
+      cause:
+        `The creation type is "legacy", which ${ignoresSource ? "ignores 'clone_from' and " : ''}` +
+        'has the Rancher server download an ISO image for each machine, with no timeout.',
+      fix: ignoresSource
+        ? `Set 'creation_type' to "template" to clone, or remove 'clone_from' if the ISO image is what you want.`
+        : `Set 'creation_type' to "template" and name a 'clone_from', or write "legacy" out if that is what you want.`,
+    };
+  },
+};
+
+const FOLDER_OF = {
+  datastore: 'datastore',
+  datastore_cluster: 'datastore',
+  folder: 'vm',
+  clone_from: 'vm',
+  network: 'network',
+  hostsystem: 'host/<cluster>',
+  pool: 'host/<cluster>/Resources',
+};
+
+/** Such as `Network:network-12`, which the driver takes and Rancher's form itself writes for networks. */
+const OBJECT_REFERENCE = /^[A-Za-z]+:[a-z]+-\w+$/;
+
+const inventoryPath: Rule = {
+  id: 'vsphere-inventory-path',
+  severity: 'warning',
+  description: "A short name where Rancher's edit form expects a full inventory path.",
+  types: MACHINE_TYPES,
+  *check({ config, prior }) {
+    const vsphere = config.get('vsphere_config');
+    const datacenter = vsphere.get('datacenter');
+    const root = `/${datacenter.text?.replace(/^\/|\/$/g, '') ?? '<datacenter>'}`;
+    const type = creationTypeOf(config, prior);
+    const places = Object.entries(FOLDER_OF)
+      // An item of a content library goes by its bare name.
+      .filter(([name]) => name !== 'clone_from' || type === 'template' || type === 'vm')
+      .flatMap(([name, folder]) => {
+        const field = vsphere.get(name);
+        return (name === 'network' ? field.items : [field]).map((at) => ({ at, parent: `${root}/${folder}` }));
+      });
+    for (const { at, parent } of [{ at: datacenter, parent: '' }, ...places]) {
+      const name = at.text;
+      if (name === undefined || name.startsWith('/') || OBJECT_REFERENCE.test(name)) continue;
+      const lacksOnlySlash = `/${name}`.startsWith(`${root}/`);
+      const full = lacksOnlySlash ? `/${name}` : `${name.includes('/Resources') ? `${root}/host` : parent}/${name}`;
+      yield {
+        at,
+        cause: `${quote(name)} is not a full inventory path. Rancher's edit form may show another value, and save that.`,
+        fix:
+          `Write the full path, such as ${quote(full)}.` +
+          (prior ? ' On a machine config that is in use, this replaces its machines.' : ''),
+      };
+    }
+  },
+};
+
+const placement: Rule = {
+  id: 'vsphere-ignored-setting',
+  severity: 'warning',
+  description: 'A setting that the driver passes over because of another.',
+  types: MACHINE_TYPES,
+  *check({ config, prior }) {
+    const vsphere = config.get('vsphere_config');
+    const type = creationTypeOf(config, prior);
+    if (vsphere.get('content_library').isSet && type !== undefined && type !== 'library') {
+      yield {
+        at: vsphere.get('content_library'),
+        cause: `'content_library' has no effect with the creation type ${quote(type)}.`,
+        fix: `Set 'creation_type' to "library", or remove 'content_library'.`,
+      };
+    }
+    if (vsphere.get('datastore').isSet && vsphere.get('datastore_cluster').isSet) {
+      yield {
+        at: vsphere.get('datastore_cluster'),
+        cause: `Both 'datastore' and 'datastore_cluster' are set, and the driver uses only one of them.`,
+        fix: 'Remove one of the two.',
+      };
+    }
+  },
+};
+
+export const vsphereRules = [creationType, cloneSource, legacyCreation, inventoryPath, placement];

@@ -1,0 +1,13 @@
+import type { Field } from './field';
+import type { ResourceType } from './rule';
+
+/** The two resources that describe a machine. They share their driver blocks. */
+export const MACHINE_TYPES: readonly ResourceType[] = ['rancher2_node_template', 'rancher2_machine_config_v2'];
+
+/** How a vSphere machine is made. The default, `template`, applies to new objects only. */
+export function creationTypeOf(machine: Field, prior?: Field): string | undefined {
+  const vsphere = machine.get('vsphere_config');
+  if (!vsphere.isSet) return undefined;
+  const deployed = prior?.get('vsphere_config', 'creation_type').text;
+  return vsphere.get('creation_type').textOr(deployed ?? 'template');
+}

@@ -1,0 +1,106 @@
+import { RULES } from './catalog';
+import { Field, type Path } from './field';
+import type { Configuration, DeclaredAirGap, Finding, Related, ResourceType, Rule, RuleInput } from './rule';
+import type { ServerFact, ServerFacts, Severity } from './rule';
+import { nearest, placeOf, quote } from './wording';
+
+export interface Subject {
+  /** Such as `rancher2_cluster`. A type without rules draws no finding. */
+  readonly type: string;
+  readonly values: Configuration;
+  /** What is deployed, if anything. */
+  readonly prior?: Configuration | null;
+  readonly related?: Related;
+}
+
+export interface ReviewOptions {
+  readonly server?: ServerFacts;
+  readonly airGap?: DeclaredAirGap;
+  /** Ids of the rules to leave out. */
+  readonly acknowledged?: readonly string[];
+}
+
+export interface Problem {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly path: Path;
+  /** The cause and the rule's id. */
+  readonly summary: string;
+  /** The fix, and how to acknowledge the rule. */
+  readonly detail: string;
+  /** Place, summary and detail in one text. */
+  readonly message: string;
+}
+
+const RULE_IDS = RULES.map(({ id }) => id);
+
+const RULES_BY_TYPE = new Map<string, Rule[]>();
+for (const rule of RULES) {
+  for (const type of rule.types) RULES_BY_TYPE.set(type, [...(RULES_BY_TYPE.get(type) ?? []), rule]);
+}
+
+/** Runs every rule for a resource, and gives all that they find, errors first. */
+export function review(subject: Subject, options: ReviewOptions = {}): Problem[] {
+  const input = inputOf(subject, options);
+  const problems = rulesFor(subject, options).flatMap((rule) => {
+    const findings = [...rule.check(input)];
+    // Judging the deployed values afresh, rather than comparing one attribute, keeps an error whose own value is
+    // unchanged but which a change elsewhere brings about, such as a cloud provider that a new version lacks.
+    const deployed = findings.length > 0 && input.prior ? [...rule.check({ ...input, config: input.prior })] : [];
+    return findings.map((finding) => word(rule, finding, deployed));
+  });
+  return [
+    ...problems.filter(({ severity }) => severity === 'error'),
+    ...problems.filter(({ severity }) => severity === 'warning'),
+    ...reviewAcknowledged(options.acknowledged ?? []),
+  ];
+}
+
+/** The server facts that `review` could use for this resource. */
+export function factsNeeded(subject: Subject, options: ReviewOptions = {}): ServerFact[] {
+  const input = inputOf(subject, options);
+  return [...new Set(rulesFor(subject, options).flatMap((rule) => rule.needs?.(input) ?? []))];
+}
+
+/** Reports the ids that name no rule. `review` includes these. */
+export function reviewAcknowledged(ids: readonly string[]): Problem[] {
+  return [...new Set(ids)]
+    .filter((id) => !RULE_IDS.includes(id))
+    .map((id) => {
+      const meant = nearest(id, RULE_IDS);
+      const summary = `${quote(id)} is acknowledged, but no rule has that id.`;
+      const detail = meant ? `Did you mean ${quote(meant)}?` : 'Remove it, or take the id from docs/rules.md.';
+      return { rule: 'unknown-rule', severity: 'warning', path: [], summary, detail, message: `${summary} ${detail}` };
+    });
+}
+
+function rulesFor({ type }: Subject, { acknowledged = [] }: ReviewOptions): Rule[] {
+  return (RULES_BY_TYPE.get(type) ?? []).filter(({ id }) => !acknowledged.includes(id));
+}
+
+function inputOf({ type, values, prior, related = {} }: Subject, { server = {}, airGap }: ReviewOptions): RuleInput {
+  const deployed = prior ? new Field(prior) : undefined;
+  return { type: type as ResourceType, config: new Field(values), prior: deployed, related, server, airGap };
+}
+
+/** Positions are left out of the comparison, since a pool that moves in its list is still the same pool. */
+function isSame(one: Finding, other: Finding): boolean {
+  const key = ({ at, cause }: Finding): string =>
+    JSON.stringify([cause, at.path.filter((step) => typeof step === 'string'), at.text?.trim()]);
+  return key(one) === key(other);
+}
+
+function word(rule: Rule, finding: Finding, deployed: readonly Finding[]): Problem {
+  const severity = finding.severity ?? rule.severity;
+  const isLowered = severity === 'error' && deployed.some((old) => isSame(old, finding));
+  const { path } = finding.at;
+  const summary = `${finding.cause} [${rule.id}]`;
+  const detail = [
+    finding.fix,
+    ...(isLowered ? ['This is already deployed and unchanged, so it is only a warning.'] : []),
+    `To accept it, set acknowledge: ['${rule.id}'] on the construct, ` +
+      `or acknowledged_rules = ["${rule.id}"] in the provider block.`,
+  ].join('\n');
+  const message = `${path.length > 0 ? `${placeOf(path)}: ` : ''}${summary}\n${detail}`;
+  return { rule: rule.id, severity: isLowered ? 'warning' : severity, path, summary, detail, message };
+}

@@ -1,0 +1,89 @@
+import type { Field, UNKNOWN } from './field';
+
+export type ResourceType =
+  | 'rancher2_app_v2'
+  | 'rancher2_catalog_v2'
+  | 'rancher2_cluster'
+  | 'rancher2_cluster_v2'
+  | 'rancher2_machine_config_v2'
+  | 'rancher2_node_driver'
+  | 'rancher2_node_pool'
+  | 'rancher2_node_template';
+
+/**
+ * A resource's attributes under their Terraform names. A single block is an object, repeated blocks are an array, and
+ * anything may be `UNKNOWN`. An attribute that holds YAML may be given parsed, so that one token in it hides no more.
+ */
+export type Configuration = object;
+
+/** Other resources, where the caller knows them. Leave out what is not known in full. */
+export interface Related {
+  /** For an RKE1 cluster: every one of its `rancher2_node_pool`s, each with its `rancher2_node_template`. */
+  readonly nodePools?: readonly { readonly pool: Configuration; readonly template?: Configuration }[];
+  /** For a `rancher2_cluster_v2`: the `rancher2_machine_config_v2` of each pool, by the pool's name. */
+  readonly machineConfigs?: Readonly<Record<string, Configuration | undefined>>;
+}
+
+/** An RKE2 or K3s release, with the configuration keys that Rancher passes on to it. */
+export interface Release {
+  readonly version: string;
+  readonly serverArgs?: Readonly<Record<string, unknown>>;
+  readonly agentArgs?: Readonly<Record<string, unknown>>;
+}
+
+/** What is known about the Rancher server. A rule says nothing that depends on a missing fact. */
+export interface ServerFacts {
+  /** Such as `v2.11.3`. */
+  readonly version?: string;
+  readonly rke1Versions?: readonly string[];
+  readonly rke2Releases?: readonly Release[];
+  readonly k3sReleases?: readonly Release[];
+  /** Values in effect, by the setting's name. */
+  readonly settings?: Readonly<Record<string, string | undefined>>;
+  /** Why the server looks air-gapped, each as a clause. Empty when it does not. */
+  readonly airGapSigns?: readonly string[];
+}
+export type ServerFact = keyof ServerFacts;
+
+type Unknowable<T> = T | typeof UNKNOWN;
+
+/** The user's statement that the site cannot reach the internet. */
+export interface DeclaredAirGap {
+  readonly registry?: Unknowable<string> | null;
+  /** Host names, domains (with all below them) and CIDRs that can be reached. */
+  readonly internalHosts?: Unknowable<readonly Unknowable<string>[]> | null;
+}
+
+export interface RuleInput {
+  readonly type: ResourceType;
+  readonly config: Field;
+  /** What is deployed; absent for a new resource. */
+  readonly prior?: Field;
+  readonly related: Related;
+  readonly server: ServerFacts;
+  readonly airGap?: DeclaredAirGap;
+}
+
+export type Severity = 'error' | 'warning';
+
+export interface Finding {
+  readonly at: Field;
+  /** Whole sentences. It names every value that it rests on, and never quotes one that may be secret. */
+  readonly cause: string;
+  readonly fix: string;
+  /** Set on the milder cases of a rule that is otherwise an error. */
+  readonly severity?: 'warning';
+}
+
+export interface Rule {
+  /** Users acknowledge a rule by its id, so an id never changes. */
+  readonly id: string;
+  /** What cannot work is an error; what is unwise is a warning. */
+  readonly severity: Severity;
+  /** One line, for the docs, that says what the rule reports. */
+  readonly description: string;
+  readonly types: readonly ResourceType[];
+  /** The server facts that would help to judge this subject. */
+  needs?(input: RuleInput): readonly ServerFact[];
+  check(input: RuleInput): Iterable<Finding>;
+}
