@@ -71,7 +71,7 @@ class ProviderService<Context> implements Service {
   }
 
   plan(type: string, prior: Stored, config: Values | null): Promise<Plan> {
-    const unchanged = (): Omit<Plan, 'diagnostics'> => ({ ...prior, replace: [] });
+    const unchanged = (): Stored & Pick<Plan, 'replace'> => ({ ...prior, replace: [] });
     return this.run(loader(this.provider.resources, type), [config, prior.state], unchanged, async (resource, call) => {
       if (!config) return { ...unchanged(), state: null };
       const ownership = Ownership.decode(prior.privateState);
@@ -154,8 +154,8 @@ class ProviderService<Context> implements Service {
   private async run<Type extends Described, Result>(
     load: () => Promise<Type>,
     inputs: readonly (Values | null)[],
-    onFailure: () => NoInfer<Result>,
-    work: Work<Type, Context, Result>,
+    onFailure: () => Result,
+    work: Work<Type, Context, NoInfer<Result>>,
   ): Promise<Result & Outcome> {
     const diagnostics: Diagnostic[] = [];
     let type: Type | undefined;

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Attribute, BlockList, Field, Fields } from './schema/fields';
-import { elementsOf, isList, isValues, isWhollyKnown, UNKNOWN, type Value, type Values } from './values';
+import { elementsOf, isList, isValues, isWhollyKnown, UNKNOWN, type Value, type Values, withoutNulls } from './values';
 
 const ZERO = { string: '', bool: false, int: 0, float: 0, list: [], map: {} } as const;
 
@@ -62,19 +62,18 @@ export function counterpart(
 
 function sameAttribute(field: Attribute, a: Value, b: Value): boolean {
   if (!isWhollyKnown(a) || !isWhollyKnown(b)) return false;
-  const [left, right] = [spelledOut(field, a), spelledOut(field, b)];
+  const [left, right] = [spelledOut(field, a), spelledOut(field, b)] as const;
   return isDeepStrictEqual(left, right) || (field.format?.same?.(left, right) ?? false);
 }
 
 function spelledOut(field: Attribute, value: Value): Value {
   if (value === null || value === '') return field.implied ?? zeroValue(field);
-  // A null inside a map is how HCL leaves a key out conditionally.
-  if (isValues(value)) return Object.fromEntries(Object.entries(value).filter(([, member]) => member !== null));
+  if (isValues(value)) return withoutNulls(value);
   return canonical(field, value);
 }
 
 function sameElements(field: BlockList, a: Value, b: Value): boolean {
-  if ([a, b].some((list) => isList(list) && list.includes(UNKNOWN))) return false;
+  if ((isList(a) && a.includes(UNKNOWN)) || (isList(b) && b.includes(UNKNOWN))) return false;
   const [left, right] = [elementsOf(a), elementsOf(b)];
   if (left.length !== right.length) return false;
   return left.every((element, position) => {

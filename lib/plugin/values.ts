@@ -44,6 +44,11 @@ export function isZero(value: Value | Json | undefined): boolean {
   return typeof value === 'object' && value !== null ? Object.keys(value).length === 0 : !value;
 }
 
+/** A null in a map is how HCL leaves a key out conditionally. */
+export function withoutNulls(map: Values): Values {
+  return Object.fromEntries<Value>(Object.entries(map).filter(([, member]) => member !== null));
+}
+
 export function formatPath(path: Path): string {
   return path.map((step, index) => (typeof step === 'number' ? `[${step}]` : index === 0 ? step : `.${step}`)).join('');
 }

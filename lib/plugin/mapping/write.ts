@@ -11,6 +11,7 @@ import {
   UNKNOWN,
   type Value,
   type Values,
+  withoutNulls,
 } from '../values';
 import { type LiveElement, liveElements } from './elements';
 import { getAt, locate, type Naming, setAt } from './location';
@@ -72,13 +73,13 @@ function written(
   if (field.sharedKeys) return writtenSharedMap(field, live, planned, prior, at);
 
   const unset = planned === null || (isZero(planned) && typeof planned !== 'boolean' && typeof planned !== 'number');
-  const unchanged = prior === undefined ? planned === null && !!field.computed : sameValue(field, prior, planned);
+  const unchanged = prior === undefined ? planned === null : sameValue(field, prior, planned);
   if (unchanged && (unset || !field.writeOnly)) return live;
   return unset ? removedAttribute(field, live, prior, at) : toApi(field, planned, live);
 }
 
 function toApi(field: Attribute, value: Value, live: Json | undefined): Json | undefined {
-  const present = isValues(value) ? Object.fromEntries(Object.entries(value).filter(([, v]) => v !== null)) : value;
+  const present = isValues(value) ? withoutNulls(value) : value;
   const spelled = canonical(field, present);
   return field.format?.toApi ? field.format.toApi(spelled, live) : (structuredClone(spelled) as Json);
 }
@@ -121,8 +122,7 @@ function writtenBlock(
   at: Position,
 ): Json | undefined {
   if (!isValues(planned)) {
-    const wasManaged = prior === undefined ? !field.computed && !isInline(field) : isValues(prior);
-    return wasManaged && isJsonObject(live) ? removedBlock(field, live, isValues(prior) ? prior : {}, at) : live;
+    return isValues(prior) && isJsonObject(live) ? removedBlock(field, live, prior, at) : live;
   }
   const document = isJsonObject(live) ? live : {};
   // A block that is new to the configuration may exist on the server. Only what it sets is written there.
@@ -144,7 +144,7 @@ function removedBlock(field: SingleBlock, live: JsonObject, prior: Values, at: P
   const staying = children.filter(
     ([name, child]) => child.computed && (child.sticky || !at.ownership.has([...at.place, name])),
   );
-  const planned = Object.fromEntries(staying.map(([name]) => [name, prior[name] ?? null]));
+  const planned = Object.fromEntries<Value>(staying.map(([name]) => [name, prior[name] ?? null]));
   writeFields(field.fields, field.naming, live, planned, prior, at);
   return isZero(live) ? gone : live;
 }
@@ -157,7 +157,7 @@ function writtenBlocks(
   at: Position,
 ): Json | undefined {
   const [before, after] = [elementsOf(prior), elementsOf(planned)];
-  if (after.length === 0 && before.length === 0 && (prior !== undefined || field.computed)) return live;
+  if (after.length === 0 && before.length === 0) return live;
 
   const all = liveElements(field, live);
   const servers = all.filter(({ document }) => field.serverOwned?.(document));
