@@ -1,0 +1,153 @@
+import { setMaxListeners } from 'node:events';
+import { Backoff } from './backoff';
+import type { Connection } from './connection';
+import { parseObject } from './failures';
+import type { JsonObject } from './json';
+import { KubeCollection, type KubeScope, type KubeType } from './kube';
+import { CollectionReads, type Read } from './reads';
+import { pathOf, type RancherRequest, type Requester } from './request';
+import { ServerFacts, type Remember } from './server';
+import { Session, type View } from './session';
+import { SharedWork } from './sharing';
+import { SteveCollection } from './steve';
+import { V3Collection } from './v3';
+
+export interface ClientOptions {
+  /** Gets a line for each attempt, with its method, path, status and time. */
+  readonly debug?: (line: string) => void;
+}
+
+/** What all views of one client have in common. */
+class Shared {
+  readonly reads = new Map<string, CollectionReads>();
+  readonly facts = new Map<string, SharedWork<unknown>>();
+
+  constructor(readonly session: Session) {}
+}
+
+/** Talks to one Rancher server. Its views are cheap, and share connections, caches and limits. */
+export class RancherClient implements Requester {
+  private readonly shared: Shared;
+  private view: View;
+
+  constructor(connection: Connection, options: ClientOptions | Shared = {}) {
+    this.shared = options instanceof Shared ? options : new Shared(new Session(connection, options.debug));
+    this.view = { token: connection.token, retries: true, refresh: false, expectsStartup: false };
+  }
+
+  /** The server's address, with no path and no trailing slash. */
+  get url(): string {
+    return this.shared.session.connection.url;
+  }
+
+  get server(): ServerFacts {
+    return new ServerFacts(this.remember);
+  }
+
+  /**
+   * Aborting ends requests and pauses at once, with the signal's reason. A write that may have landed ends with an
+   * `unclear` RancherError instead. Replaces any earlier signal.
+   */
+  withSignal(signal: AbortSignal | undefined): RancherClient {
+    // One signal may stop any number of requests, which Node would report as a leak.
+    if (signal) setMaxListeners(0, signal);
+    return this.derive({ signal });
+  }
+
+  withToken(token: string | undefined): RancherClient {
+    return this.derive({ token });
+  }
+
+  /** For logging in and for `/ping`. */
+  withoutToken(): RancherClient {
+    return this.withToken(undefined);
+  }
+
+  /** For pollers, which ask again anyway. */
+  withoutRetries(): RancherClient {
+    return this.derive({ retries: false });
+  }
+
+  /** For a server that is still being installed: silence counts as an outage, not as a wrong setting. */
+  expectingStartup(): RancherClient {
+    return this.derive({ expectsStartup: true });
+  }
+
+  /** For refreshes only: `get` may answer from a list that is some seconds old, though never older than our writes. */
+  forRefresh(): RancherClient {
+    return this.derive({ refresh: true });
+  }
+
+  /** Pauses for a caller's own retry loop, within this client's timeout and ended by its signal. */
+  backoff(): Backoff {
+    return new Backoff(this.shared.session.connection.timeoutMs, this.view.signal);
+  }
+
+  v3(...collectionPath: string[]): V3Collection {
+    return new V3Collection(this, this.read, pathOf('v3', ...collectionPath));
+  }
+
+  kube(type: KubeType, scope: KubeScope = {}): KubeCollection {
+    return new KubeCollection(this, this.read, type, scope);
+  }
+
+  steve(type: string, scope: KubeScope = {}): SteveCollection {
+    return new SteveCollection(this, this.read, type, scope);
+  }
+
+  /** Resolves to the reply's document, which is empty when a write is answered without one. */
+  async request(request: RancherRequest): Promise<JsonObject> {
+    const { method, path, query } = request;
+    try {
+      return await this.shared.session.send(request, this.view, ({ status, text }) => {
+        const mayBeEmpty = status === 204 || method === 'DELETE' || query?.action !== undefined;
+        return mayBeEmpty && /^\s*(null\s*)?$/.test(text) ? {} : parseObject(text);
+      });
+    } finally {
+      if (method !== 'GET' && /\/(management\.cattle\.io\.)?settings\b/.test(path)) this.shared.facts.clear();
+    }
+  }
+
+  async requestText(request: RancherRequest): Promise<string> {
+    return this.shared.session.send(request, this.view, ({ text }) => text);
+  }
+
+  /** Closes the connections of this client and of all its views. */
+  close(): void {
+    this.shared.session.close();
+  }
+
+  private derive(change: Partial<View>): RancherClient {
+    const client = new RancherClient(this.shared.session.connection, this.shared);
+    client.view = { ...this.view, ...change };
+    return client;
+  }
+
+  /** Views share a request only when they would have sent it in the same way. */
+  private sharingKey(subject: string): string {
+    const { token, retries, expectsStartup } = this.view;
+    return JSON.stringify([subject, token, retries, expectsStartup]);
+  }
+
+  private readonly read: Read = (collection, id) => {
+    const { reads, session } = this.shared;
+    const key = this.sharingKey(collection.path);
+    const reader =
+      reads.get(key) ??
+      new CollectionReads(
+        collection,
+        (signal) => this.withSignal(signal),
+        () => session.writeEpoch,
+      );
+    reads.set(key, reader);
+    return reader.get(id, this.view.refresh, this.view.signal);
+  };
+
+  private readonly remember: Remember = <T>(name: string, load: (client: Requester) => Promise<T>) => {
+    const key = this.sharingKey(name);
+    const known = this.shared.facts.get(key) as SharedWork<T> | undefined;
+    const fact = known?.usable ? known : new SharedWork((signal) => load(this.withSignal(signal)));
+    this.shared.facts.set(key, fact);
+    return fact.join(this.view.signal);
+  };
+}

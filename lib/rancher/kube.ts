@@ -1,0 +1,98 @@
+import { unlessNotFound } from './errors';
+import { objectsAt, stringAt, type JsonObject } from './json';
+import { listAll, pagesOf, type ListFormat } from './paging';
+import type { Read, Readable } from './reads';
+import { pathOf, type Requester } from './request';
+
+export interface KubeType {
+  /** Empty for the core group. */
+  readonly group: string;
+  readonly version: string;
+  readonly plural: string;
+}
+
+export interface KubeScope {
+  /**
+   * The cluster's v3 id, such as `c-m-abcd1234`.
+   *
+   * @default 'local'
+   */
+  readonly cluster?: string;
+  /** @default - the type has no namespaces, or a list spans all of them */
+  readonly namespace?: string;
+}
+
+export interface KubeSelectors {
+  readonly labelSelector?: string;
+  readonly fieldSelector?: string;
+}
+
+const PAGE_SIZE = 250;
+
+const kubeList: ListFormat = {
+  itemsOf(page) {
+    if (page.items === undefined) return undefined;
+    // Items of built-in types come without these two, unlike the same objects read singly.
+    const kind = stringAt(page, 'kind')?.replace(/List$/, '');
+    return objectsAt(page, 'items').map((item) => ({ apiVersion: page.apiVersion, kind, ...item }));
+  },
+  nextOf(page) {
+    const token = stringAt(page, 'metadata', 'continue');
+    return token ? { continue: token } : undefined;
+  },
+  idOf: (item) => nameOf(item) && `${stringAt(item, 'metadata', 'namespace') ?? ''}/${nameOf(item)}`,
+};
+
+function nameOf(item: JsonObject): string | undefined {
+  return stringAt(item, 'metadata', 'name');
+}
+
+/** One type on the plain Kubernetes API, which behaves alike on every Rancher version. */
+export class KubeCollection {
+  private readonly path: string;
+  private readonly readable: Readable;
+
+  constructor(
+    private readonly client: Requester,
+    private readonly read: Read,
+    { group, version, plural }: KubeType,
+    { cluster = 'local', namespace }: KubeScope,
+  ) {
+    const api = group ? ['apis', group, version] : ['api', version];
+    const scope = namespace === undefined ? [] : ['namespaces', namespace];
+    const path = pathOf('k8s', 'clusters', cluster, ...api, ...scope, plural);
+    this.path = path;
+    // A namespace's other secrets are large, and none of our business.
+    const isListed = group !== '' || plural !== 'secrets';
+    const pages: Readable['pages'] = (lister) => pagesOf(lister, path, { limit: PAGE_SIZE }, kubeList);
+    this.readable = { path, idOf: nameOf, pages: isListed ? pages : undefined };
+  }
+
+  /** Undefined only when Kubernetes itself says that there is no such object. */
+  async get(name: string): Promise<JsonObject | undefined> {
+    return this.read(this.readable, name);
+  }
+
+  async list({ labelSelector, fieldSelector }: KubeSelectors = {}): Promise<JsonObject[]> {
+    return listAll(this.client, this.path, { limit: PAGE_SIZE, labelSelector, fieldSelector }, kubeList);
+  }
+
+  async create(body: JsonObject): Promise<JsonObject> {
+    return this.client.request({ method: 'POST', path: this.path, body });
+  }
+
+  /** Replaces the whole object. The body needs the `metadata.resourceVersion` that was read. */
+  async update(name: string, body: JsonObject): Promise<JsonObject> {
+    return this.client.request({ method: 'PUT', path: this.path + pathOf(name), body });
+  }
+
+  async patch(name: string, mergePatch: JsonObject): Promise<JsonObject> {
+    const contentType = 'application/merge-patch+json';
+    return this.client.request({ method: 'PATCH', path: this.path + pathOf(name), body: mergePatch, contentType });
+  }
+
+  /** Succeeds when the object is already gone. Finalizers may hold it for a while afterwards. */
+  async delete(name: string): Promise<void> {
+    await unlessNotFound(this.client.request({ method: 'DELETE', path: this.path + pathOf(name) }));
+  }
+}

@@ -1,0 +1,157 @@
+import { Backoff, parseRetryAfter } from './backoff';
+import type { Connection } from './connection';
+import { RancherError } from './errors';
+import { explainApiError, explainNoReply, explainOddReply, parseApiError, type Failure } from './failures';
+import { isJsonObject, type Json } from './json';
+import { describeRequest, urlOf, type RancherRequest } from './request';
+import { Slots } from './sharing';
+import { Transport, type NoReply, type Reply } from './transport';
+
+const MAX_CONCURRENT_REQUESTS = 16;
+const MAX_REDIRECTS = 3;
+const BRIEF_RETRY_MS = 1_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** What tells one view of a client from another. */
+export interface View {
+  readonly token?: string;
+  readonly signal?: AbortSignal;
+  readonly retries: boolean;
+  readonly refresh: boolean;
+  readonly expectsStartup: boolean;
+}
+
+/** Turns a successful reply into a result, or gives undefined when it makes no sense. */
+type Decode<T> = (reply: Reply) => T | undefined;
+
+/** The connections, limits and retry policy that all views of a client share. */
+export class Session {
+  /** Moves when a write starts and when it ends. What was read under an older value may be stale. */
+  writeEpoch = 0;
+  private hasAnswered = false;
+  private closed = false;
+  private readonly slots = new Slots(MAX_CONCURRENT_REQUESTS);
+  private readonly transport: Transport;
+
+  constructor(
+    readonly connection: Connection,
+    private readonly debug?: (line: string) => void,
+  ) {
+    this.transport = new Transport(connection);
+  }
+
+  async send<T>(request: RancherRequest, view: View, decode: Decode<T>): Promise<T> {
+    if (request.method === 'GET') return this.retry(request, view, decode);
+    this.writeEpoch++;
+    try {
+      return await this.retry(request, view, decode);
+    } finally {
+      this.writeEpoch++;
+    }
+  }
+
+  close(): void {
+    this.closed = true;
+    this.transport.close();
+  }
+
+  private async retry<T>(request: RancherRequest, view: View, decode: Decode<T>): Promise<T> {
+    const { timeoutMs } = this.connection;
+    const backoff = new Backoff(timeoutMs, view.signal);
+    const repeatable = request.repeatable ?? request.method !== 'POST';
+    let unclear = false;
+    try {
+      for (let attempts = 1; ; attempts++) {
+        // Half the budget, so that a reply that never comes leaves time to ask again.
+        const attemptMs = Math.min(timeoutMs / 2, Math.max(timeoutMs - backoff.elapsedMs, timeoutMs / 10));
+        const outcome = await this.slots.run(() => this.exchange(request, view, attemptMs), view.signal);
+        const result = 'status' in outcome && outcome.status < 300 ? decode(outcome) : undefined;
+        if (result !== undefined) {
+          this.hasAnswered = true;
+          return result;
+        }
+
+        const failure = this.explain(outcome, request, view);
+        unclear ||= request.method !== 'GET' && failure.mayHaveLanded;
+        view.signal?.throwIfAborted();
+        const isWorthIt = failure.retry === 'full' || (failure.retry === 'brief' && backoff.elapsedMs < BRIEF_RETRY_MS);
+        const mayRetry = view.retries && isWorthIt && (repeatable || !unclear);
+        if (mayRetry && (await backoff.pause('status' in outcome ? parseRetryAfter(outcome.retryAfter) : 0))) continue;
+
+        const effort = attempts > 1 ? `Tried ${attempts} times in ${Math.ceil(backoff.elapsedMs / 1000)} s.` : '';
+        throw toError(request, view, { ...failure, unclear }, effort);
+      }
+    } catch (error) {
+      if (!unclear || !view.signal?.aborted) throw error;
+      const message = `${describeRequest(request)} was interrupted.\nRancher may have carried it out all the same.`;
+      throw new RancherError(message, { kind: 'transient', code: 'ABORTED', unclear });
+    }
+  }
+
+  /** One attempt. A read follows redirects that stay on this server. */
+  private async exchange(request: RancherRequest, view: View, timeoutMs: number): Promise<Reply | NoReply> {
+    const { method, contentType = 'application/json' } = request;
+    const body = request.body === undefined ? undefined : JSON.stringify(request.body);
+    const headers = {
+      Accept: 'application/json',
+      'User-Agent': 'cdktf-rancher2',
+      ...(method !== 'GET' && { 'Content-Type': contentType }),
+      ...(view.token !== undefined && { Authorization: `Bearer ${view.token}` }),
+    };
+    const exchange = { method, headers, body, signal: view.signal, timeoutMs: Math.min(timeoutMs, LONGEST_TIMER_MS) };
+
+    let url = urlOf(this.connection.url, request);
+    for (let redirects = 0; ; redirects++) {
+      view.signal?.throwIfAborted();
+      if (this.closed) throw new Error(`${describeRequest(request)} was not sent: the client is closed.`);
+      const startedAt = performance.now();
+      const outcome = await this.transport.send({ ...exchange, url });
+      const ending = 'status' in outcome ? outcome.status : outcome.code;
+      this.debug?.(`${describeRequest(request)} ${ending} ${Math.round(performance.now() - startedAt)} ms`);
+
+      const next = method === 'GET' && redirects < MAX_REDIRECTS ? redirectOf(outcome, url) : undefined;
+      if (next?.origin !== url.origin) return outcome;
+      url = next;
+    }
+  }
+
+  private explain(outcome: Reply | NoReply, { path }: RancherRequest, view: View): Failure {
+    const circumstances = {
+      origin: this.connection.url,
+      path,
+      hasToken: view.token !== undefined,
+      usesProxy: this.connection.proxyUrl !== undefined,
+      isReachable: this.hasAnswered || view.expectsStartup,
+    };
+    if (!('status' in outcome)) return explainNoReply(outcome, circumstances);
+    const apiError = parseApiError(outcome.text);
+    if (!apiError) return explainOddReply(outcome, circumstances);
+    this.hasAnswered = true;
+    return explainApiError(outcome.status, apiError, circumstances);
+  }
+}
+
+function redirectOf(outcome: Reply | NoReply, from: URL): URL | undefined {
+  if (!('status' in outcome) || Math.floor(outcome.status / 100) !== 3 || !outcome.location) return undefined;
+  return URL.canParse(outcome.location, from.href) ? new URL(outcome.location, from) : undefined;
+}
+
+function toError(request: RancherRequest, { token }: View, failure: Failure, effort: string): RancherError {
+  // Rancher sometimes quotes what it was sent. Very short values would blank out ordinary words.
+  const secrets = [token?.split(':').at(-1) ?? '', ...secretsIn(request.body)].filter(({ length }) => length >= 8);
+  const redact = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text);
+  const lines = [
+    `${describeRequest(request)} failed: ${redact(failure.summary).replace(/\s+/g, ' ').trim()}`,
+    effort,
+    failure.unclear ? 'Rancher may have carried out the request all the same.' : '',
+    failure.fix,
+  ];
+  const serverMessage = redact(failure.serverMessage ?? '');
+  return new RancherError(lines.filter(Boolean).join('\n'), { ...failure, serverMessage });
+}
+
+function secretsIn(json: Json | undefined, name = ''): string[] {
+  if (typeof json === 'string') return /(pass|password|secret|token|\wkey)$/i.test(name) ? [json] : [];
+  if (Array.isArray(json)) return json.flatMap((item) => secretsIn(item, name));
+  return isJsonObject(json) ? Object.entries(json).flatMap(([key, value]) => secretsIn(value, key)) : [];
+}
