@@ -1,0 +1,129 @@
+import semver from 'semver';
+
+export interface SimulatorOptions {
+  /**
+   * The Rancher release to act as, from 2.7 to 2.14, such as `v2.8.5`. `2.8` means a late patch of that line.
+   *
+   * @default 'v2.11.16'
+   */
+  readonly version?: string;
+
+  /**
+   * Simulated seconds per real second. At 0 only `clock.advance` moves time.
+   *
+   * @default 1000
+   */
+  readonly speed?: number;
+
+  /**
+   * Real milliseconds added to each request.
+   *
+   * @default 0
+   */
+  readonly latencyMs?: number;
+
+  /**
+   * The loopback port to listen on.
+   *
+   * @default - any free port
+   */
+  readonly port?: number;
+
+  /**
+   * Serve HTTPS, with a certificate from a new authority that `caCert` gives.
+   *
+   * @default false
+   */
+  readonly tls?: boolean;
+
+  /**
+   * The administrator's API token, as `name:secret`.
+   *
+   * @default - a random one
+   */
+  readonly token?: string;
+
+  /**
+   * The password of the user `admin`.
+   *
+   * @default 'admin'
+   */
+  readonly adminPassword?: string;
+
+  /**
+   * Whether Rancher and its machines can download from the internet. The simulator itself never does.
+   *
+   * @default true
+   */
+  readonly internet?: boolean;
+
+  /**
+   * Act as an air-gapped installation: this system default registry, bundled charts and, unless `internet` says
+   * otherwise, no internet.
+   *
+   * @default - a connected installation
+   */
+  readonly airGap?: { readonly registry: string };
+
+  /**
+   * Values of Rancher settings by name.
+   *
+   * @default - Rancher's defaults, with `server-url` set
+   */
+  readonly settings?: Readonly<Record<string, string>>;
+
+  /**
+   * The origin that links carry, as when Rancher sits behind a proxy that does not forward the host name.
+   *
+   * @default - the address that the request came to
+   */
+  readonly linkOrigin?: string;
+
+  /**
+   * The most objects on one page of a list, whatever the request asks for.
+   *
+   * @default - Rancher's limits
+   */
+  readonly pageSize?: number;
+
+  /**
+   * What vCenter holds. A machine that names anything else fails. Library items are written `library/item`.
+   *
+   * @default - every name exists
+   */
+  readonly vsphere?: { readonly templates?: readonly string[]; readonly libraryItems?: readonly string[] };
+
+  /**
+   * Keep every request in `requests`. Turn it off for a simulator that runs for long.
+   *
+   * @default true
+   */
+  readonly recordRequests?: boolean;
+}
+
+const PATCH_OF_LINE: Record<number, number> = { 7: 15, 8: 5, 9: 3, 10: 3, 11: 16, 12: 3, 13: 1, 14: 4 };
+
+/** The full release, such as `v2.11.16`, for the `version` option. */
+export function resolveVersion(version = '2.11'): string {
+  const line = /^v?2\.(\d+)$/.exec(version.trim())?.[1];
+  const release = semver.parse(line ? `2.${line}.${PATCH_OF_LINE[Number(line)]}` : version.trim());
+  if (release?.major !== 2 || !(release.minor in PATCH_OF_LINE)) {
+    throw new Error(
+      `The simulator cannot act as Rancher "${version}". Give a version from 2.7 to 2.14, such as v2.11.16.`,
+    );
+  }
+  return `v${release.version}`;
+}
+
+export function checkOptions(options: SimulatorOptions): void {
+  const smallest = { speed: 0, latencyMs: 0, port: 0, pageSize: 1 } as const;
+  for (const name of ['speed', 'latencyMs', 'port', 'pageSize'] as const) {
+    const value = options[name];
+    if (value !== undefined && !(Number.isFinite(value) && value >= smallest[name])) {
+      throw new Error(`The simulator's "${name}" must be a number of at least ${smallest[name]}, not ${value}.`);
+    }
+  }
+  if (options.token !== undefined && !/^[^:\s]+:[^:\s]+$/.test(options.token)) {
+    throw new Error(`The simulator's "token" must have the form name:secret, such as token-demo:secret.`);
+  }
+}
