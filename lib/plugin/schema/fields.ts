@@ -128,7 +128,8 @@ export type State<F extends Fields> = { readonly [Name in keyof F]: Exclude<F[Na
 
 /** The same before apply, when any part may be unknown. */
 export type Draft<F extends Fields> = { readonly [Name in keyof F]: MaybeUnknown<State<F>[Name]> | null };
-export type MaybeUnknown<T> = Unknown | (T extends object ? { readonly [K in keyof T]: MaybeUnknown<T[K]> } : T);
+export type MaybeUnknown<T> = [Value] extends [T | Unknown] ? Value : Unknown | PartlyUnknown<T>;
+type PartlyUnknown<T> = T extends object ? { readonly [K in keyof T]: MaybeUnknown<T[K]> } : T;
 
 interface AttributeBuilder<T> {
   (description: string, options: AttributeOptions<T> & ({ required: true } | { default: T })): Attribute<T>;

@@ -1,0 +1,71 @@
+import { mapAttributes } from '../../plugin/schema/derive';
+import type { Fields, State } from '../../plugin/schema/fields';
+import { trimmed } from '../../plugin/schema/formats';
+import type { JsonObject, Values } from '../../plugin/values';
+import { stringAt } from '../../rancher/json';
+import type { Objects, Store } from './store';
+
+export interface NormanOptions<F extends Fields> {
+  /** The collection under `/v3`, such as `nodePools`, or its path where that depends on the resource's values. */
+  readonly collection: string | ((values: State<F>) => readonly [string, ...string[]]);
+  /** The API fields that Rancher lets no two objects share, such as `['clusterId', 'name']`. */
+  readonly uniqueBy?: readonly string[];
+  /** Where there are none: the API fields that narrow a search for one object. @default ['name'] */
+  readonly similarBy?: readonly string[];
+  /** Updates with `_replace`, for a type in which a merging PUT cannot clear a value. */
+  readonly replace?: boolean;
+  /** @default 'ID' */
+  readonly importId?: string;
+  /** @default - the import id is the object's id */
+  readonly parseImportId?: (id: string) => Values | undefined;
+  /** The cluster that holds the object, for types that Rancher passes on to one. */
+  readonly hostCluster?: (values: State<F>) => string | undefined;
+}
+
+/** Objects of Rancher's v3 API. */
+export function norman<F extends Fields = Fields>(options: NormanOptions<F>): Store {
+  const { collection, uniqueBy, similarBy = ['name'], replace = false } = options;
+  return {
+    importId: options.importId ?? 'ID',
+    merging: !replace,
+    unique: uniqueBy !== undefined,
+    labelsAt: ['labels'],
+    // The API trims every string that it is sent.
+    adapt: (fields) =>
+      mapAttributes(fields, (field) =>
+        field.type === 'string' && !field.format?.same ? { ...field, format: { ...trimmed, ...field.format } } : field,
+      ),
+    parseImportId: options.parseImportId ?? ((id) => (id ? { id } : undefined)),
+    hostCluster: (values) => options.hostCluster?.(values as State<F>),
+    open(client, values): Objects {
+      const path: readonly [string, ...string[]] =
+        typeof collection === 'string' ? [collection] : collection(values as State<F>);
+      const api = client.v3(...path);
+      const idOf = (document: JsonObject): string => stringAt(document, 'id') ?? '';
+      const search = async (probe: JsonObject, names: readonly string[]): Promise<JsonObject[]> =>
+        api.list(filtersOf(probe, names));
+      return {
+        idOf,
+        importIdOf: idOf,
+        get: (id) => api.get(id),
+        findTwins: (body) => search(body, uniqueBy ?? similarBy),
+        search: (probe) => search(probe, Object.keys(probe)),
+        create: (body) => api.create(body),
+        update: (id, body) => api.update(id, body, { replace }),
+        delete: async (id) => void (await api.delete(id)),
+        deletionOf: (document) =>
+          document.removed || document.state === 'removing'
+            ? (stringAt(document, 'transitioningMessage') ?? '')
+            : undefined,
+      };
+    },
+  };
+}
+
+function filtersOf(probe: JsonObject, names: readonly string[]): Record<string, string> {
+  const scalars = names.flatMap((name) => {
+    const value = probe[name];
+    return value === undefined || typeof value === 'object' ? [] : [[name, String(value).trim()] as const];
+  });
+  return Object.fromEntries(scalars);
+}

@@ -1,0 +1,79 @@
+import type { Diagnostic } from '../../plugin/diagnostics';
+import { log } from '../../plugin/log';
+import { parseDuration } from '../../plugin/schema/formats';
+import { isValues, type Values } from '../../plugin/values';
+import { Backoff } from '../../rancher/backoff';
+import type { RancherClient } from '../../rancher/client';
+import type { WaitControls } from '../../readiness/wait';
+import type { DefaultTimeouts } from './common-fields';
+import type { ProviderCall, ProviderContext } from './context';
+
+export type Verb = keyof DefaultTimeouts;
+
+const FALLBACK_MINUTES = 10;
+
+/** One create, read, update or delete, with the deadline that all its steps share. */
+export class Operation {
+  readonly context: ProviderContext;
+  readonly signal: AbortSignal;
+  private readonly deadline: number;
+
+  private constructor(
+    readonly verb: Verb,
+    /** Ends its requests when Terraform is interrupted. For a read, it may answer from a list made for another. */
+    readonly client: RancherClient,
+    private readonly call: ProviderCall,
+    timeoutMs: number,
+  ) {
+    this.context = call.context;
+    this.signal = call.signal;
+    this.deadline = Date.now() + timeoutMs;
+  }
+
+  /** `values` may hold a `timeouts` block. A `refresh` is a read of state at plan time. */
+  static async start(
+    verb: Verb | 'refresh',
+    call: ProviderCall,
+    values: Values = {},
+    defaults: DefaultTimeouts = {},
+  ): Promise<Operation> {
+    const client = (await call.context.client()).withSignal(call.signal);
+    const name = verb === 'refresh' ? 'read' : verb;
+    const configured = isValues(values.timeouts) ? values.timeouts[name] : null;
+    const timeoutMs =
+      (typeof configured === 'string' && parseDuration(configured)) || (defaults[name] ?? FALLBACK_MINUTES) * 60_000;
+    return new Operation(name, verb === 'refresh' ? client.forRefresh() : client, call, timeoutMs);
+  }
+
+  get remainingMs(): number {
+    return Math.max(0, this.deadline - Date.now());
+  }
+
+  /** To spread into the options of any wait. Progress shows under `TF_LOG=info`. */
+  get waiting(): WaitControls<unknown> {
+    return {
+      timeoutMs: this.remainingMs,
+      signal: this.signal,
+      onProgress({ changed, timeline }) {
+        const step = timeline.at(-1);
+        if (changed && step) log('info', [step.state, step.reason].filter(Boolean).join(': '));
+      },
+    };
+  }
+
+  report(diagnostic: Diagnostic): void {
+    this.call.report(diagnostic);
+  }
+
+  /** Runs `attempt` again, with growing pauses, while it throws what `isPassing` accepts and time remains. */
+  async retry<T>(isPassing: (error: unknown) => boolean, attempt: () => Promise<T>): Promise<T> {
+    const backoff = new Backoff(this.remainingMs, this.signal);
+    for (;;) {
+      try {
+        return await attempt();
+      } catch (error) {
+        if (this.signal.aborted || !isPassing(error) || !(await backoff.pause())) throw error;
+      }
+    }
+  }
+}

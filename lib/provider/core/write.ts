@@ -1,0 +1,189 @@
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import type { ApplyCall, Change, Update } from '../../plugin/definitions';
+import { DiagnosticError } from '../../plugin/diagnostics';
+import { writeDocument } from '../../plugin/mapping/write';
+import { secretsIn } from '../../plugin/redact';
+import type { Fields } from '../../plugin/schema/fields';
+import { settle } from '../../plugin/settle';
+import { type JsonObject, UNKNOWN, type Values } from '../../plugin/values';
+import { isRancherError } from '../../rancher/errors';
+import type { ProviderContext } from './context';
+import { createOnce, unmark } from './create-once';
+import { type Stored, subjectOf, type Write, type Written } from './declaration';
+import { awaitOnline } from './host-cluster';
+import { type Model, observe, stateFrom } from './observe';
+import { Operation } from './operation';
+
+type Call = ApplyCall<ProviderContext>;
+
+/** How long a POST may still take after Ctrl-C. Its reply is the only sure way to learn the object's id. */
+const POST_GRACE_MS = 1200;
+
+export async function create(model: Model, change: Change, call: Call): Promise<Values> {
+  const { operation, write } = await begin(model, change, call);
+  const objects = model.store.open(operation.client, write.planned);
+  const existingId = model.existingId?.(write.planned);
+  const existing = existingId === undefined ? undefined : await objects.get(existingId);
+  const document = existing
+    ? await rewrite(model, objects.idOf(existing), change, operation)
+    : await post(model, change, write, operation);
+
+  const id = objects.idOf(document);
+  const state = firstSight(model, document, { ...change.planned, id });
+  const written = { ...write, id, document };
+  call.checkpoint(state);
+  await model.afterWrite?.(written, operation);
+  if (!existing && !model.store.unique) written.document = await rewrite(model, id, change, operation);
+
+  try {
+    return await seeThrough(model, written, state, call, operation);
+  } catch (error) {
+    if (!model.rollout?.wait) throw error;
+    const subject = subjectOf(model, state);
+    if (!call.signal.aborted) throw withUntaintAdvice(error, model.type, subject);
+    // An error would taint it, and the next apply would destroy it.
+    call.report({
+      severity: 'warning',
+      summary: `Stopped waiting for ${subject}`,
+      detail: 'It is in state, and the next apply carries on.',
+    });
+    return { ...state, rollout_pending: true };
+  }
+}
+
+export async function update(model: Model, change: Update, call: Call): Promise<Values> {
+  const { operation, write } = await begin(model, change, call);
+  const { id } = change.prior as Stored<Fields>;
+  const rollsOut = change.planned.rollout_id === UNKNOWN;
+  const document = await rewrite(model, id, change, operation).catch((error: unknown) => {
+    // If the write did land, the next plan shows no change, and still has to wait for it.
+    const refused = isRancherError(error) && !error.unclear && error.kind !== 'transient';
+    if (rollsOut && !refused)
+      call.checkpoint({ ...change.prior, rollout_id: randomUUID(), rollout_pending: true }, false);
+    throw error;
+  });
+
+  const state = firstSight(model, document, change.planned);
+  const written = { ...write, id, document };
+  // What `afterWrite` does is part of the change, so the next plan has to offer it again if it fails.
+  if (!model.afterWrite || rollsOut)
+    call.checkpoint({ ...state, rollout_pending: rollsOut || change.prior.rollout_pending === true });
+  await model.afterWrite?.(written, operation);
+  return rollsOut || change.prior.rollout_pending === true
+    ? seeThrough(model, written, state, call, operation)
+    : lookAgain(model, written, state, operation, !!model.afterWrite);
+}
+
+async function begin(
+  model: Model,
+  change: Change,
+  call: Call,
+): Promise<{ operation: Operation; write: Write<Fields> }> {
+  const operation = await Operation.start(change.prior ? 'update' : 'create', call, change.planned, model.minutes);
+  const write = { prior: change.prior as Stored<Fields> | null, planned: settle(model.fields, change.planned) };
+  const host = model.store.hostCluster(write.planned);
+  if (host !== undefined) await awaitOnline(host, operation);
+  await model.beforeWrite?.(write, operation);
+  return { operation, write };
+}
+
+function firstSight(model: Model, document: JsonObject, planned: Values): Values {
+  const rollout: Values = { rollout_id: randomUUID(), rollout_pending: false };
+  return settle(model.fields, planned, { ...stateFrom(model, document, planned), ...rollout });
+}
+
+async function post(model: Model, change: Change, write: Write<Fields>, operation: Operation): Promise<JsonObject> {
+  const body = writeDocument(model.fields, change.planned);
+  model.prepare?.(body, write);
+  const secrets = new Set(secretsIn(model.fields, write.planned));
+  const lingering = new AbortController();
+  const linger = (): unknown => setTimeout(() => lingering.abort(operation.signal.reason), POST_GRACE_MS).unref();
+  const patient = model.store.open((await operation.context.client()).withSignal(lingering.signal), write.planned);
+  operation.signal.throwIfAborted();
+  operation.signal.addEventListener('abort', linger);
+  const creation = {
+    type: model.type,
+    subject: subjectOf(model, write.planned),
+    store: model.store,
+    objects: model.store.open(operation.client, write.planned),
+    post: (marked: JsonObject) => patient.create(marked),
+    body,
+    content: JSON.stringify({ ...write.planned, timeouts: null }, (_, value: unknown) =>
+      typeof value === 'string' && secrets.has(value.trim()) ? '' : value,
+    ),
+    recoverable: !model.showsSecretOnce,
+    isPassingRefusal: (error: unknown) => isPassingRefusal(model, error),
+  };
+  return createOnce(creation, operation).finally(() => operation.signal.removeEventListener('abort', linger));
+}
+
+/** Reads the live object, applies the change to it and sends it back, again after each conflict. */
+function rewrite(model: Model, id: string, change: Change, operation: Operation): Promise<JsonObject> {
+  const { fields, store } = model;
+  const prior = change.prior as Stored<Fields> | null;
+  const objects = store.open(operation.client, prior ?? settle(fields, change.planned));
+  const bodyFor = (live: JsonObject, planned: Values): JsonObject => {
+    const options = { live, prior: prior ?? undefined, ownership: change.ownership, merging: store.merging };
+    const body = writeDocument(fields, planned, options);
+    model.prepare?.(body, { prior, planned: settle(fields, planned) });
+    return body;
+  };
+  const isPassing = (error: unknown): boolean => isRancherError(error, 'conflict') || isPassingRefusal(model, error);
+  return operation.retry(isPassing, async () => {
+    const live = await objects.get(id);
+    if (!live)
+      throw new DiagnosticError(
+        `Rancher no longer has ${subjectOf(model, { ...prior, id })}`,
+        'It was deleted after the plan. Plan again to create it anew.',
+      );
+    const body = bodyFor(live, change.planned);
+    if (prior && isDeepStrictEqual(body, bodyFor(live, prior))) return live;
+    if (!prior) unmark(store, body);
+    return objects.update(id, body);
+  });
+}
+
+export function isPassingRefusal(model: Model, error: unknown): boolean {
+  return isRancherError(error) && !!model.isPassingRefusal?.(error);
+}
+
+async function seeThrough(
+  model: Model,
+  written: Written<Fields>,
+  state: Values,
+  call: Call,
+  operation: Operation,
+): Promise<Values> {
+  const waitFor = typeof state.wait_for === 'string' ? state.wait_for.toLowerCase() : '';
+  const waits = !!model.rollout?.wait && waitFor !== 'none';
+  if (waits) {
+    call.checkpoint({ ...state, rollout_pending: true });
+    await model.rollout?.wait?.(
+      written,
+      waitFor === 'joinable' || waitFor === 'ready' ? waitFor : undefined,
+      operation,
+    );
+  }
+  call.checkpoint(state);
+  return lookAgain(model, written, state, operation, waits || !!model.afterWrite);
+}
+
+async function lookAgain(
+  model: Model,
+  written: Written<Fields>,
+  state: Values,
+  operation: Operation,
+  stale: boolean,
+): Promise<Values> {
+  const current = stale ? await model.store.open(operation.client, state).get(written.id) : undefined;
+  return observe(model, current ?? written.document, state, operation);
+}
+
+function withUntaintAdvice(error: unknown, type: string, subject: string): Error {
+  const advice =
+    `Terraform keeps ${subject} in state but marks it as tainted, so the next apply would replace it. To carry on ` +
+    `with it instead:\n\n  terraform untaint ${type}.NAME\n\nWith wait_for = "none" and a rancher2_cluster_sync, a wait that ends badly taints nothing that matters.`;
+  const cause = error instanceof DiagnosticError ? `${error.message}\n${error.detail ?? ''}` : (error as Error).message;
+  return new Error(`${cause}\n\n${advice}`, { cause: error });
+}

@@ -1,0 +1,17 @@
+import type { Provider } from '../plugin/definitions';
+import type { ProviderContext, Settings } from './core/context';
+import type { Family } from './core/family';
+import { settingsFields } from './settings';
+
+const families: readonly Family[] = [];
+
+export const provider: Provider<ProviderContext> = {
+  description: 'Manages Rancher, and RKE1, RKE2 and K3s clusters through it.',
+  fields: settingsFields,
+  resources: Object.fromEntries(families.flatMap(({ resources = {} }) => Object.entries(resources))),
+  dataSources: Object.fromEntries(families.flatMap(({ dataSources = {} }) => Object.entries(dataSources))),
+  async configure(config) {
+    const { ProviderContext } = await import('./core/context');
+    return new ProviderContext(config as Settings);
+  },
+};
