@@ -1,0 +1,45 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+export interface LockEntry {
+  readonly source: string;
+  readonly version: string;
+  /** The version constraint of the configuration. cdktf asks the source's host for hashes unless it finds one. */
+  readonly constraints?: string;
+  readonly hash: string;
+}
+
+const LOCK_FILE = '.terraform.lock.hcl';
+
+/** Whether the lock file of the Terraform working directory `folder` pins this provider. */
+export function hasLockEntry(folder: string, source: string): boolean {
+  return entryPattern(source).test(readLockFile(folder));
+}
+
+/** Adds or replaces one provider's entry in the lock file of `folder`, and keeps every other line. */
+export function writeLockEntry(folder: string, entry: LockEntry): void {
+  const before = readLockFile(folder);
+  const pattern = entryPattern(entry.source);
+  const after = pattern.test(before)
+    ? before.replace(pattern, () => formatEntry(entry))
+    : `${before.trimEnd()}\n\n${formatEntry(entry)}\n`.trimStart();
+  if (after !== before) writeFileSync(join(folder, LOCK_FILE), after);
+}
+
+function readLockFile(folder: string): string {
+  const path = join(folder, LOCK_FILE);
+  return existsSync(path) ? new TextDecoder().decode(readFileSync(path)) : '';
+}
+
+/** An entry holds no nested block, so the first brace on a line of its own ends it. */
+function entryPattern(source: string): RegExp {
+  return new RegExp(`^[ \\t]*provider\\s+"${source.replaceAll('.', '\\.')}"\\s*\\{[^]*?^[ \\t]*\\}`, 'm');
+}
+
+/** Laid out as Terraform does it, so that `init` has nothing to rewrite. */
+function formatEntry({ source, version, constraints, hash }: LockEntry): string {
+  const pins = constraints
+    ? [`  version     = "${version}"`, `  constraints = "${constraints}"`]
+    : [`  version = "${version}"`];
+  return [`provider "${source}" {`, ...pins, '  hashes = [', `    "${hash}",`, '  ]', '}'].join('\n');
+}

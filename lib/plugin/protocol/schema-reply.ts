@@ -1,0 +1,37 @@
+import type { ProviderSchema, PublishedBlock, PublishedSchema } from '../schema/publish';
+import { encodeMessage, messagesOf } from './messages';
+
+/** The encoded answer to `GetProviderSchema`. */
+export function encodeSchemaReply(schema: ProviderSchema): Uint8Array {
+  return encodeMessage(messagesOf('GetProviderSchema').reply, {
+    provider: wireSchema(schema.provider),
+    resource_schemas: wireSchemas(schema.resource_schemas),
+    data_source_schemas: wireSchemas(schema.data_source_schemas),
+    // Terraform then asks once a run, not once for each time that it starts us.
+    server_capabilities: { get_provider_schema_optional: true },
+  });
+}
+
+function wireSchemas(schemas: Readonly<Record<string, PublishedSchema>>): object {
+  return Object.fromEntries(Object.entries(schemas).map(([name, schema]) => [name, wireSchema(schema)]));
+}
+
+function wireSchema({ version, block }: PublishedSchema): object {
+  return { version, block: wireBlock(block) };
+}
+
+function wireBlock(block: PublishedBlock): object {
+  return {
+    ...block,
+    attributes: Object.entries(block.attributes ?? {}).map(([name, attribute]) => ({
+      ...attribute,
+      name,
+      type: Buffer.from(JSON.stringify(attribute.type)),
+    })),
+    block_types: Object.entries(block.block_types ?? {}).map(([name, type]) => ({
+      ...type,
+      name,
+      block: wireBlock(type.block),
+    })),
+  };
+}

@@ -1,0 +1,143 @@
+import type { Catalog, Described, Provider } from '../definitions';
+import { mapFields, someField, type AttributeType, type Field, type Fields } from './fields';
+
+type TerraformType = string | readonly [string, TerraformType | Readonly<Record<string, TerraformType>>];
+
+interface Documented {
+  readonly description: string;
+  readonly description_kind: 'markdown';
+  readonly deprecated?: true;
+}
+
+interface PublishedAttribute extends Documented {
+  readonly type: TerraformType;
+  readonly required?: true;
+  readonly optional?: true;
+  readonly computed?: true;
+  readonly sensitive?: true;
+}
+
+interface PublishedBlockType {
+  readonly nesting_mode: 'single' | 'list';
+  readonly block: PublishedBlock;
+  readonly min_items?: number;
+  readonly max_items?: number;
+}
+
+export interface PublishedBlock extends Documented {
+  readonly attributes?: Readonly<Record<string, PublishedAttribute>>;
+  readonly block_types?: Readonly<Record<string, PublishedBlockType>>;
+}
+
+export interface PublishedSchema {
+  readonly version: number;
+  readonly block: PublishedBlock;
+}
+
+/** One entry of `provider_schemas` in the output of `terraform providers schema -json`. */
+export interface ProviderSchema {
+  readonly provider: PublishedSchema;
+  readonly resource_schemas: Readonly<Record<string, PublishedSchema>>;
+  readonly data_source_schemas: Readonly<Record<string, PublishedSchema>>;
+}
+
+interface Scope {
+  /** Terraform lets a provider plan a default, or keep a stored zero value, only in a computed attribute. */
+  readonly planned: boolean;
+  /** A block has no such flag of its own, so it hands it down to its attributes. */
+  readonly sensitive?: boolean;
+}
+
+const ATTRIBUTE_TYPES: Record<AttributeType, TerraformType> = {
+  string: 'string',
+  bool: 'bool',
+  int: 'number',
+  float: 'number',
+  list: ['list', 'string'],
+  map: ['map', 'string'],
+};
+
+/** Describes a provider as Terraform sees it. Loads every resource and data source. */
+export async function publishSchema(provider: Provider<unknown>): Promise<ProviderSchema> {
+  return {
+    provider: { version: 0, block: publishBlock(provider, { planned: false }) },
+    resource_schemas: await publishCatalog(provider.resources),
+    data_source_schemas: await publishCatalog(provider.dataSources),
+  };
+}
+
+/** Whether Terraform holds this single block in a list. */
+export function travelsAsList(field: Field): boolean {
+  return field.kind === 'block' && field.nesting !== 'object';
+}
+
+async function publishCatalog(
+  catalog: Catalog<Described & { readonly version?: number }>,
+): Promise<Record<string, PublishedSchema>> {
+  const schemas: Record<string, PublishedSchema> = {};
+  for (const [name, load] of Object.entries(catalog).sort(([a], [b]) => (a < b ? -1 : 1))) {
+    const type = await load();
+    schemas[name] = { version: type.version ?? 0, block: publishBlock(type, { planned: true }) };
+  }
+  return schemas;
+}
+
+function publishBlock(owner: Pick<Described, 'description' | 'deprecated' | 'fields'>, scope: Scope): PublishedBlock {
+  const attributes: Record<string, PublishedAttribute> = {};
+  const blockTypes: Record<string, PublishedBlockType> = {};
+  for (const [name, field] of Object.entries(owner.fields)) {
+    if (field.kind === 'attribute' || field.output) attributes[name] = publishAttribute(field, scope);
+    else blockTypes[name] = publishBlockType(field, scope);
+  }
+  return {
+    ...(Object.keys(attributes).length > 0 && { attributes }),
+    ...(Object.keys(blockTypes).length > 0 && { block_types: blockTypes }),
+    ...documentation(owner),
+  };
+}
+
+function publishAttribute(field: Field, scope: Scope): PublishedAttribute {
+  // Terraform sees only the types below an attribute, so one secret there makes the whole of it sensitive.
+  const sensitive = scope.sensitive || someField(field, (each) => each.sensitive);
+  return {
+    type: typeOf(field),
+    ...documentation(field),
+    ...presence(field, scope),
+    ...(sensitive && { sensitive: true }),
+  };
+}
+
+function presence(field: Field, scope: Scope): Pick<PublishedAttribute, 'required' | 'optional' | 'computed'> {
+  if (field.output) return { computed: true };
+  if (field.required) return { required: true };
+  return scope.planned ? { optional: true, computed: true } : { optional: true };
+}
+
+function publishBlockType(field: Exclude<Field, { kind: 'attribute' }>, scope: Scope): PublishedBlockType {
+  const block = publishBlock(field, { ...scope, sensitive: scope.sensitive || field.sensitive });
+  if (field.kind === 'block' && field.nesting === 'object') {
+    return { nesting_mode: 'single', block, ...(field.required && { min_items: 1, max_items: 1 }) };
+  }
+  const maxItems = field.kind === 'blocks' ? field.maxItems : field.nesting === 'unboundedList' ? undefined : 1;
+  return {
+    nesting_mode: 'list',
+    block,
+    ...(field.required && { min_items: 1 }),
+    ...(maxItems !== undefined && { max_items: maxItems }),
+  };
+}
+
+function typeOf(field: Field): TerraformType {
+  if (field.kind === 'attribute') return ATTRIBUTE_TYPES[field.type];
+  const object = objectType(field.fields);
+  return field.kind === 'blocks' || travelsAsList(field) ? ['list', object] : object;
+}
+
+function objectType(fields: Fields): TerraformType {
+  return ['object', mapFields(fields, typeOf)];
+}
+
+function documentation({ description, deprecated }: Pick<Described, 'description' | 'deprecated'>): Documented {
+  if (deprecated === undefined) return { description, description_kind: 'markdown' };
+  return { description: `${description} Deprecated: ${deprecated}`, description_kind: 'markdown', deprecated: true };
+}

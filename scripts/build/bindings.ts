@@ -1,0 +1,50 @@
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { CodeMaker, TerraformProviderGenerator } from '@cdktf/provider-generator';
+import { PROVIDER_SOURCE, PROVIDER_VERSION } from '../../lib/install/identity';
+import type { ProviderSchema } from '../../lib/plugin/schema/publish';
+import { sourcesIn } from './incremental';
+
+type GeneratorSchema = ConstructorParameters<typeof TerraformProviderGenerator>[1];
+type GeneratorTarget = Parameters<TerraformProviderGenerator['generate']>[0];
+
+const SCRATCH = join('.cache', 'bindings');
+
+/** Writes one module for each type, as `cdktf get` would, into `folder/NAME/index.ts`. */
+export async function generateBindings(schema: ProviderSchema, folder: string): Promise<void> {
+  const code = new CodeMaker();
+  const schemas = {
+    provider_schemas: { [PROVIDER_SOURCE]: schema },
+    provider_versions: { [PROVIDER_SOURCE]: PROVIDER_VERSION },
+  };
+  const target = { name: 'rancher2', source: PROVIDER_SOURCE, version: PROVIDER_VERSION };
+  new TerraformProviderGenerator(code, schemas as unknown as GeneratorSchema).generate(target as GeneratorTarget);
+  rmSync(SCRATCH, { recursive: true, force: true });
+  await code.save(SCRATCH);
+
+  const generated = join(SCRATCH, 'providers', target.name);
+  // The index files at the top would load every binding at once.
+  const modules = sourcesIn(generated).filter((file) => file.endsWith('.ts') && dirname(file) !== generated);
+  const contents = new Map(modules.map((file) => [join(folder, relative(generated, file)), readFileSync(file, 'utf8')]));
+
+  mkdirSync(folder, { recursive: true });
+  for (const file of sourcesIn(folder)) if (!contents.has(file)) rmSync(file);
+  for (const [file, source] of contents) writeIfChanged(file, withoutRegistryLinks(source));
+  rmSync(SCRATCH, { recursive: true });
+}
+
+/** The generator links to a registry page for everything, and this provider is in no registry. */
+function withoutRegistryLinks(source: string): string {
+  return source
+    .replace(/^\/\/ https:\/\/localhost\/.*\n/gm, '')
+    .replace(/^( *\*\n)? *\* Docs at Terraform Registry: .*\n/gm, '')
+    .replace(/ Refer to the \{@link https:\/\/localhost\/.*/g, '')
+    .replace(/\{@link https:\/\/localhost\/\S* ([^}]*)\}/g, '`$1`');
+}
+
+/** An untouched file need not be transpiled again. */
+function writeIfChanged(file: string, content: string): void {
+  if (existsSync(file) && readFileSync(file, 'utf8') === content) return;
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, content);
+}

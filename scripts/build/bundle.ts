@@ -1,0 +1,43 @@
+import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build, transform } from 'esbuild';
+import { PACKAGE_ROOT } from '../../lib/install/identity';
+
+/** Makes `import()` a `require`, which spares the process Node's loader of ES modules. */
+export const COMMONJS = {
+  format: 'cjs',
+  platform: 'node',
+  target: 'node20',
+  supported: { 'dynamic-import': false },
+} as const;
+
+/**
+ * Bundles a file that calls `serve` into a flat folder with a `main.js`. Each `import()` gets a file of its own, so
+ * that Node neither parses nor holds code that a run does not use.
+ */
+export async function bundleProvider(entry: string, folder: string): Promise<void> {
+  // esbuild splits only ES modules, so the parts are converted afterwards.
+  const { outputFiles } = await build({
+    entryPoints: { main: entry },
+    outdir: folder,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: COMMONJS.target,
+    mainFields: ['module', 'main'],
+    write: false,
+  });
+  const parts = await Promise.all(
+    // Names stay, for the sake of stack traces.
+    outputFiles.map(async ({ path, text }) => ({
+      path,
+      ...(await transform(text, { ...COMMONJS, minifyWhitespace: true, lineLimit: 200 })),
+    })),
+  );
+
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  for (const { path, code } of parts) writeFileSync(path, `'use strict';${code}`);
+  copyFileSync(join(PACKAGE_ROOT, 'lib/plugin/protocol/plugin.proto'), join(folder, 'plugin.proto'));
+}
