@@ -5,5 +5,12 @@ module.exports = {
   roots: ['<rootDir>/test'],
   testPathIgnorePatterns: ['<rootDir>/test/conformance/', '<rootDir>/test/live/'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { parser: { syntax: 'typescript' }, target: 'es2022' } }] },
+  moduleNameMapper: {
+    '^cdktf-rancher2$': '<rootDir>/lib/index.ts',
+    '^cdktf-rancher2/bindings/(.*)$': '<rootDir>/lib/generated/$1',
+    '^cdktf-rancher2/(simulator|vsphere)$': '<rootDir>/lib/$1',
+  },
+  globalSetup: '<rootDir>/test/support/global-setup.ts',
+  globalTeardown: '<rootDir>/test/support/global-teardown.ts',
   testTimeout: 120_000,
 };

@@ -1,0 +1,9 @@
+import { conformanceTool, installConformanceTools } from '../../scripts/tools/conformance';
+import { findProgram } from '../../scripts/tools/conda';
+import globalSetup from './global-setup';
+
+export default function conformanceSetup() {
+  installConformanceTools();
+  process.env.TERRAFORM_BINARY_NAME ||= findProgram('terraform') ?? conformanceTool('tofu');
+  globalSetup();
+}
