@@ -25,7 +25,9 @@ export async function generateBindings(schema: ProviderSchema, folder: string): 
   const generated = join(SCRATCH, 'providers', target.name);
   // The index files at the top would load every binding at once.
   const modules = sourcesIn(generated).filter((file) => file.endsWith('.ts') && dirname(file) !== generated);
-  const contents = new Map(modules.map((file) => [join(folder, relative(generated, file)), readFileSync(file, 'utf8')]));
+  const contents = new Map(
+    modules.map((file) => [join(folder, relative(generated, file)), readFileSync(file, 'utf8')]),
+  );
 
   mkdirSync(folder, { recursive: true });
   for (const file of sourcesIn(folder)) if (!contents.has(file)) rmSync(file);

@@ -14,6 +14,8 @@ export async function buildProvider(): Promise<void> {
 
   const inputs = JSON.stringify([schema, PROVIDER_VERSION, fingerprint(['scripts/build/bindings.ts'])]);
   await unlessUnchanged('bindings', inputs, ['lib/generated'], async () => {
+    // As it loads, the generator runs Terraform for a version that it never uses, and reports a failure home.
+    Object.assign(process.env, { TERRAFORM_BINARY_NAME: 'true', CHECKPOINT_DISABLE: '1' });
     const { generateBindings } = await import('./bindings');
     await generateBindings(schema, 'lib/generated');
   });

@@ -72,7 +72,8 @@ export function startEngine(program: string, args: readonly string[], cwd: strin
   let stdout = '';
   let output = '';
   child.stdout.setEncoding('utf8').on('data', (chunk) => (stdout += chunk));
-  for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', (chunk) => (output += chunk));
+  for (const stream of [child.stdout, child.stderr])
+    stream.setEncoding('utf8').on('data', (chunk) => (output += chunk));
 
   const ended = new Promise<number | null>((resolve, reject) => child.on('close', resolve).on('error', reject));
   const run: Running = {

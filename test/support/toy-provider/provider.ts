@@ -17,7 +17,10 @@ export const boxFields = {
     hinge: block('Its hinge.', { screws: int('How many.', { max: 4, forceNew: true }) }),
   }),
   lining: block('The lining.', { cloth: string('Its cloth.') }, { nesting: 'unboundedList' }),
-  item: blocks('The contents.', { name: string('What it is.', { required: true }), count: int('How many.', { min: 1 }) }),
+  item: blocks('The contents.', {
+    name: string('What it is.', { required: true }),
+    count: int('How many.', { min: 1 }),
+  }),
   keys: blocks('Its keys.', { code: string('Opens it.', { sensitive: true }) }, { output: true }),
   timeouts: block('Limits.', { create: string('For create.') }, { nesting: 'object' }),
 };
@@ -37,7 +40,9 @@ const box = {
   importId: '<name>',
   fields: boxFields,
   validate: ({ labels }) =>
-    labels !== UNKNOWN && labels?.fragile ? [{ severity: 'warning', summary: 'Fragile', path: ['labels', 'fragile'] }] : [],
+    labels !== UNKNOWN && labels?.fragile
+      ? [{ severity: 'warning', summary: 'Fragile', path: ['labels', 'fragile'] }]
+      : [],
   // A fault on purpose, which only Terraform's log shows.
   plan: async ({ config }) => (config.name === 'liar' ? { planned: { name: 'honest' } } : undefined),
   async create({ planned }, call) {
