@@ -1,9 +1,36 @@
+import { airGapRules } from './checks/air-gap';
+import { clusterSettingRules } from './checks/cluster-settings';
+import { componentRules } from './checks/components';
+import { healthRules } from './checks/health';
+import { nameRules } from './checks/names';
+import { networkRules } from './checks/network';
+import { operationRules } from './checks/operations';
+import { optionRules } from './checks/options';
+import { rke1Rules } from './checks/rke1';
+import { roleRules } from './checks/roles';
+import { sizeRules } from './checks/sizes';
+import { versionRules } from './checks/versions';
 import { vsphereRules } from './checks/vsphere';
+import { vsphereAddonRules } from './checks/vsphere-addons';
+import { windowsRules } from './checks/windows';
 import type { Rule } from './rule';
 
 /** Every rule, under the heading that the docs give it. */
 export const RULES_BY_TOPIC: Readonly<Record<string, readonly Rule[]>> = {
-  'vSphere machines': vsphereRules,
+  Names: nameRules,
+  'Pools and roles': roleRules,
+  Versions: versionRules,
+  'Kubernetes components': componentRules,
+  Networks: networkRules,
+  'Options and YAML': optionRules,
+  'Health checks': healthRules,
+  'Snapshots and upgrades': operationRules,
+  Sizes: sizeRules,
+  vSphere: [...vsphereRules, ...vsphereAddonRules],
+  Windows: windowsRules,
+  RKE1: rke1Rules,
+  'Other settings': clusterSettingRules,
+  'Air gap': airGapRules,
 };
 
 export const RULES: readonly Rule[] = Object.values(RULES_BY_TOPIC).flat();

@@ -83,11 +83,15 @@ function inputOf({ type, values, prior, related = {} }: Subject, { server = {}, 
   return { type: type as ResourceType, config: new Field(values), prior: deployed, related, server, airGap };
 }
 
-/** Positions are left out of the comparison, since a pool that moves in its list is still the same pool. */
-function isSame(one: Finding, other: Finding): boolean {
-  const key = ({ at, cause }: Finding): string =>
-    JSON.stringify([cause, at.path.filter((step) => typeof step === 'string'), at.text?.trim()]);
-  return key(one) === key(other);
+/** Positions are left out, since a pool that moves in its list is the same pool. So is a value left to the server. */
+function isSame(deployed: Finding, wanted: Finding): boolean {
+  const names = ({ at }: Finding): string => at.path.filter((step) => typeof step === 'string').join('.');
+  const text = wanted.at.text?.trim();
+  return (
+    deployed.cause === wanted.cause &&
+    names(deployed) === names(wanted) &&
+    (text === undefined || text === deployed.at.text?.trim())
+  );
 }
 
 function word(rule: Rule, finding: Finding, deployed: readonly Finding[]): Problem {

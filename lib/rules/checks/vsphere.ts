@@ -115,7 +115,7 @@ const inventoryPath: Rule = {
   },
 };
 
-const placement: Rule = {
+const ignoredSetting: Rule = {
   id: 'vsphere-ignored-setting',
   severity: 'warning',
   description: 'A setting that the driver passes over because of another.',
@@ -132,12 +132,12 @@ const placement: Rule = {
     }
     if (vsphere.get('datastore').isSet && vsphere.get('datastore_cluster').isSet) {
       yield {
-        at: vsphere.get('datastore_cluster'),
-        cause: `Both 'datastore' and 'datastore_cluster' are set, and the driver uses only one of them.`,
+        at: vsphere.get('datastore'),
+        cause: `'datastore' has no effect, because the driver prefers 'datastore_cluster'.`,
         fix: 'Remove one of the two.',
       };
     }
   },
 };
 
-export const vsphereRules = [creationType, cloneSource, legacyCreation, inventoryPath, placement];
+export const vsphereRules = [creationType, cloneSource, legacyCreation, inventoryPath, ignoredSetting];

@@ -1,0 +1,184 @@
+import { contains, overlap, parseAddress, parseRange, type Range } from '../addresses';
+import { CLUSTER_TYPES, distributionOf, isRke1, membersOf, optionOf } from '../clusters';
+import type { Field } from '../field';
+import type { Rule, RuleInput } from '../rule';
+import { listed, quote } from '../wording';
+
+/** A setting, with the values that take effect. There are none when it is unknown. */
+interface Setting {
+  readonly at: Field;
+  readonly values: readonly string[];
+}
+
+interface Network {
+  readonly pods: Setting;
+  readonly services: Setting;
+  readonly dns: Setting;
+  readonly plugin: Setting;
+  /** RKE1 takes the service range a second time, for the controller manager. */
+  readonly controllerServices?: Setting;
+}
+
+const DEFAULT_PODS = '10.42.0.0/16';
+const DEFAULT_SERVICES = '10.43.0.0/16';
+
+function setting(at: Field, fallback?: string): Setting {
+  return { at, values: at.isUnset ? (fallback?.split(',') ?? []) : membersOf(at) };
+}
+
+function networkOf(input: RuleInput): Network | undefined {
+  const { type, config, prior } = input;
+  if (type === 'rancher2_cluster_v2') {
+    return {
+      pods: setting(optionOf(config, 'cluster-cidr'), DEFAULT_PODS),
+      services: setting(optionOf(config, 'service-cidr'), DEFAULT_SERVICES),
+      // Left out, it follows the service range.
+      dns: setting(optionOf(config, 'cluster-dns')),
+      plugin: setting(optionOf(config, 'cni'), distributionOf(config) === 'rke2' ? 'calico' : undefined),
+    };
+  }
+  if (!isRke1(input)) return undefined;
+  // What the configuration leaves out stays as it is deployed.
+  const kept = (fallback: string, ...path: string[]): Setting =>
+    setting(config.get('rke_config', ...path), prior?.get('rke_config', ...path).text ?? fallback);
+  return {
+    pods: kept(DEFAULT_PODS, 'services', 'kube_controller', 'cluster_cidr'),
+    services: kept(DEFAULT_SERVICES, 'services', 'kube_api', 'service_cluster_ip_range'),
+    controllerServices: kept(DEFAULT_SERVICES, 'services', 'kube_controller', 'service_cluster_ip_range'),
+    dns: kept('10.43.0.10', 'services', 'kubelet', 'cluster_dns_server'),
+    plugin: kept('canal', 'network', 'plugin'),
+  };
+}
+
+function rangesOf({ values }: Setting): { text: string; range: Range }[] {
+  return values.flatMap((text) => {
+    const range = parseRange(text);
+    return range ? { text, range } : [];
+  });
+}
+
+const format: Rule = {
+  id: 'network-address',
+  severity: 'error',
+  description: 'A pod range, service range or DNS address that is malformed, or a service range that is too large.',
+  types: CLUSTER_TYPES,
+  *check(input) {
+    const network = networkOf(input);
+    if (!network) return;
+    const { pods, services, controllerServices, dns } = network;
+    for (const { at, values } of controllerServices ? [pods, services, controllerServices] : [pods, services]) {
+      for (const text of values.filter((value) => !parseRange(value))) {
+        yield {
+          at,
+          cause: `${quote(text)} is not a CIDR.`,
+          fix: 'Write an address and a prefix length, as in "10.42.0.0/16".',
+        };
+      }
+    }
+    for (const text of dns.values.filter((value) => !parseAddress(value))) {
+      yield {
+        at: dns.at,
+        cause: `${quote(text)} is not an IP address.`,
+        fix: 'Write one address, as in "10.43.0.10".',
+      };
+    }
+    for (const { text, range } of rangesOf(services)) {
+      if (range[0].kind() !== 'ipv4' || range[1] >= 12) continue;
+      yield {
+        at: services.at,
+        cause: `The service range ${text} is larger than most versions of the API server accept.`,
+        fix: 'Use a prefix length of 12 or more.',
+        severity: 'warning',
+      };
+    }
+  },
+};
+
+const cidrOverlap: Rule = {
+  id: 'cidr-overlap',
+  severity: 'error',
+  description: 'A pod range that overlaps the service range, their defaults included.',
+  types: CLUSTER_TYPES,
+  *check(input) {
+    const network = networkOf(input);
+    if (!network) return;
+    for (const pods of rangesOf(network.pods)) {
+      for (const services of rangesOf(network.services).filter(({ range }) => overlap(range, pods.range))) {
+        yield {
+          at: network.pods.at.isSet ? network.pods.at : network.services.at,
+          cause: `The pod range ${pods.text} overlaps the service range ${services.text}.`,
+          fix: `Choose ranges with no address in common. The defaults are ${DEFAULT_PODS} and ${DEFAULT_SERVICES}.`,
+        };
+      }
+    }
+  },
+};
+
+const clusterDns: Rule = {
+  id: 'cluster-dns',
+  severity: 'error',
+  description: "A cluster DNS address outside the service range. RKE1's default does not follow the range.",
+  types: CLUSTER_TYPES,
+  *check(input) {
+    const network = networkOf(input);
+    if (!network || network.services.at.items.some(({ isUnknown }) => isUnknown)) return;
+    const ranges = rangesOf(network.services);
+    if (ranges.length === 0 || ranges.length < network.services.values.length) return;
+    // With no DNS add-on, no service has to take the address.
+    const provider = input.config.get('rke_config', 'dns', 'provider');
+    if (provider.isUnknown || provider.text === 'none') return;
+    for (const text of network.dns.values) {
+      const address = parseAddress(text);
+      if (!address || ranges.some(({ range }) => contains(range, address))) continue;
+      yield {
+        at: network.dns.at,
+        cause: `The cluster DNS address ${text} is outside the service range ${listed(network.services.values)}.`,
+        fix: `Set '${network.dns.at.key}' to an address in that range. The tenth is customary.`,
+      };
+    }
+  },
+};
+
+const serviceRanges: Rule = {
+  id: 'service-range-mismatch',
+  severity: 'warning',
+  description: "RKE1's API server and controller manager with different service ranges.",
+  types: ['rancher2_cluster'],
+  *check(input) {
+    const { services, controllerServices } = networkOf(input) ?? {};
+    const [ofApi, ofController] = [services?.values.join(), controllerServices?.values.join()];
+    if (!controllerServices || !ofApi || !ofController || ofApi === ofController) return;
+    yield {
+      at: controllerServices.at,
+      cause: `'kube_api' has the service range ${ofApi}, but 'kube_controller' has ${ofController}.`,
+      fix: `Give both the same 'service_cluster_ip_range'.`,
+    };
+  },
+};
+
+const NAMES = { pods: 'pod range', services: 'service range', plugin: 'network plugin' } as const;
+
+const change: Rule = {
+  id: 'network-change',
+  severity: 'error',
+  description: 'A new pod range, service range or network plugin for a cluster that exists.',
+  types: CLUSTER_TYPES,
+  *check(input) {
+    const wanted = networkOf(input);
+    const deployed = input.prior && networkOf({ ...input, config: input.prior });
+    if (!wanted || !deployed) return;
+    for (const key of ['pods', 'services', 'plugin'] as const) {
+      if (wanted[key].at.items.some(({ isUnknown }) => isUnknown)) continue;
+      // Multus can be added to, or taken from, a running cluster.
+      const [from, to] = [deployed, wanted].map((network) => network[key].values.filter((v) => v !== 'multus').join());
+      if (!from || !to || from === to) continue;
+      yield {
+        at: wanted[key].at,
+        cause: `The ${NAMES[key]} would change from ${from} to ${to}. Rancher accepts that, and it breaks the cluster's network.`,
+        fix: `Keep ${from}, or build a new cluster.`,
+      };
+    }
+  },
+};
+
+export const networkRules = [format, cidrOverlap, clusterDns, serviceRanges, change];

@@ -1,0 +1,163 @@
+import {
+  CLUSTER_TYPES,
+  distributionOf,
+  membersOf,
+  needsReleases,
+  optionDocuments,
+  optionOf,
+  releasesOf,
+} from '../clusters';
+import type { Field } from '../field';
+import type { Rule, RuleInput } from '../rule';
+import { listed, nearest, quote } from '../wording';
+
+function optionsOf(config: Field): Field[] {
+  return optionDocuments(config).flatMap(({ document }) => document.members);
+}
+
+function yamlFields({ type, config }: RuleInput): { maps: Field[]; manifests: Field[] } {
+  const rke = config.get('rke_config');
+  const selected = rke.get('machine_selector_config').items.map((entry) => entry.get('config'));
+  if (type === 'rancher2_app_v2') return { maps: [config.get('values')], manifests: [] };
+  return {
+    maps: [rke.get('machine_global_config'), rke.get('chart_values'), ...selected],
+    manifests: [rke.get('additional_manifest'), rke.get('addons')],
+  };
+}
+
+const yamlSyntax: Rule = {
+  id: 'yaml-syntax',
+  severity: 'error',
+  description: 'Options, chart values or manifests that are malformed YAML, or that are not a map.',
+  types: [...CLUSTER_TYPES, 'rancher2_app_v2'],
+  *check(input) {
+    const { maps, manifests } = yamlFields(input);
+    for (const at of [...maps, ...manifests].filter(({ isSet }) => isSet)) {
+      const { documents, error } = at.yaml;
+      if (error) {
+        // The parser's own message quotes the text, which may hold a password.
+        const kind = error.code.toLowerCase().replaceAll('_', ' ');
+        const [start] = error.linePos ?? [];
+        const cause = `'${at.key}' is not valid YAML (${kind}${start ? ` at line ${start.line}, column ${start.col}` : ''}).`;
+        yield { at, cause, fix: 'Correct the text there, or build it with yamlencode().' };
+      } else if (documents.some((document) => document.isSet && !document.isMap)) {
+        yield {
+          at,
+          cause: `'${at.key}' is valid YAML, but not a map of keys to values.`,
+          fix: 'Write "key: value" lines, with a space after each colon.',
+        };
+      }
+    }
+  },
+};
+
+const optionValue: Rule = {
+  id: 'option-value',
+  severity: 'error',
+  description: 'An RKE2 or K3s option whose value is a number or a map, which Rancher drops without a word.',
+  types: ['rancher2_cluster_v2'],
+  *check({ config }) {
+    for (const at of optionsOf(config)) {
+      const key = quote(String(at.key));
+      if (typeof at.value === 'number') {
+        const cause = `Rancher would drop the option ${key}, because its value is a number.`;
+        yield { at, cause, fix: 'Put the value in quotes, to make it a string.' };
+      } else if (at.isMap) {
+        const cause = `Rancher would drop the option ${key}, because its value is a map.`;
+        yield { at, cause, fix: 'Write it as a list of "name=value" strings.' };
+      } else if (at.items.some(({ isMap }) => isMap)) {
+        const cause = `The option ${key} lists a map, where a string is needed.`;
+        yield { at, cause, fix: 'Write each entry as "name=value", not as "name: value".' };
+      }
+    }
+  },
+};
+
+/** Options that Rancher drops here because it takes them from somewhere else. */
+const MOVED = new Map([
+  ['data-dir', `Set 'k8s_distro' in 'data_directories' instead.`],
+  ['etcd-snapshot-schedule-cron', `Set 'snapshot_schedule_cron' in 'etcd' instead.`],
+  ['etcd-snapshot-retention', `Set 'snapshot_retention' in 'etcd' instead.`],
+  ['etcd-disable-snapshots', `Set 'disable_snapshots' in 'etcd' instead.`],
+  ['etcd-s3', `Set 's3_config' in 'etcd' instead.`],
+]);
+
+/** Rancher reads this one itself, whether or not the release lists it. */
+const READ_BY_RANCHER = ['system-default-registry'];
+
+const optionKey: Rule = {
+  id: 'option-unknown',
+  severity: 'error',
+  description: 'An RKE2 or K3s option that the release does not list, which Rancher drops without a word.',
+  types: ['rancher2_cluster_v2'],
+  needs: (input) => (optionsOf(input.config).length > 0 ? needsReleases(input) : []),
+  *check(input) {
+    const version = input.config.get('kubernetes_version').text;
+    const release = releasesOf(input)?.find((candidate) => candidate.version === version);
+    const listedKeys =
+      release?.serverArgs && release.agentArgs && Object.keys({ ...release.serverArgs, ...release.agentArgs });
+    const known = listedKeys?.length ? [...listedKeys, ...READ_BY_RANCHER] : undefined;
+    for (const at of optionsOf(input.config)) {
+      const key = String(at.key);
+      // Without the release, only the spelling can be judged: every option is in lower case, with hyphens.
+      const respelled = key
+        .replace(/([a-z\d])([A-Z])/g, '$1-$2')
+        .replace(/^-+/, '')
+        .replaceAll('_', '-')
+        .toLowerCase();
+      if (at.value === null || (known ? known.includes(key) : respelled === key)) continue;
+      const meant = known ? nearest(respelled, known) : respelled;
+      yield {
+        at,
+        cause: `Rancher would drop the option ${quote(key)}, because this release does not list it.`,
+        fix:
+          MOVED.get(key) ?? (meant ? `Did you mean ${quote(meant)}?` : 'Remove it, or choose a release that has it.'),
+      };
+    }
+  },
+};
+
+const PLUGINS = ['calico', 'canal', 'cilium', 'flannel', 'multus', 'none'];
+
+const cni: Rule = {
+  id: 'cni',
+  severity: 'error',
+  description: 'A CNI that RKE2 does not have, or Multus without a plugin after it.',
+  types: ['rancher2_cluster_v2'],
+  *check({ config }) {
+    const at = optionOf(config, 'cni');
+    if (distributionOf(config) !== 'rke2' || at.items.some(({ isUnknown }) => isUnknown)) return;
+    const names = membersOf(at);
+    for (const name of names.filter((candidate) => !PLUGINS.includes(candidate))) {
+      yield { at, cause: `RKE2 has no CNI ${quote(name)}.`, fix: `Use ${listed(PLUGINS.map(quote), 'or')}.` };
+    }
+    if (names.includes('multus') && (names.length === 1 || names[0] !== 'multus')) {
+      yield {
+        at,
+        cause: 'Multus must come first, followed by another CNI.',
+        fix: 'Write, for example, "multus,calico".',
+      };
+    }
+  },
+};
+
+const cloudConfig: Rule = {
+  id: 'cloud-config',
+  severity: 'error',
+  description: 'A vSphere cloud config that is not a YAML map, which the driver needs in order to add its SSH user.',
+  types: ['rancher2_node_template', 'rancher2_machine_config_v2'],
+  *check({ config }) {
+    const at = config.get('vsphere_config', 'cloud_config');
+    if (at.text === undefined) return;
+    const { document, yaml } = at;
+    if (!yaml.error && (!document.isSet || document.isMap)) return;
+    const line = yaml.error?.linePos?.[0].line;
+    yield {
+      at,
+      cause: `'cloud_config' is not ${line ? `valid YAML (line ${line})` : 'a YAML map'}, so every machine would fail.`,
+      fix: `Give the content of a "#cloud-config" file, not its path, and put scripts under 'runcmd'.`,
+    };
+  },
+};
+
+export const optionRules = [yamlSyntax, optionValue, optionKey, cni, cloudConfig];

@@ -1,0 +1,94 @@
+import { CLUSTER_TYPES } from '../clusters';
+import { countMembers, poolsOf, ROLES } from '../pools';
+import type { Field } from '../field';
+import type { Rule, RuleInput } from '../rule';
+import { listed } from '../wording';
+
+function poolList({ type, config }: RuleInput): Field {
+  return type === 'rancher2_cluster' ? config : config.get('rke_config', 'machine_pools');
+}
+
+const roleCoverage: Rule = {
+  id: 'role-coverage',
+  severity: 'error',
+  description: 'Pools that leave the etcd, control plane or worker role without a machine.',
+  types: CLUSTER_TYPES,
+  *check(input) {
+    const pools = poolsOf(input);
+    if (pools.length === 0) return;
+    const hasOwnEtcd = input.config.get('rke_config', 'services', 'etcd', 'external_urls').isUnset;
+    const missing = ROLES.filter((role) => countMembers(pools, role) === 0 && (role !== 'etcd' || hasOwnEtcd));
+    if (missing.length === 0) return;
+    yield {
+      at: poolList(input),
+      cause: `No pool supplies a machine with the ${listed(missing, 'or')} role, so Rancher would wait for one for ever.`,
+      fix: 'Give each of the three roles to a pool whose quantity is at least 1.',
+    };
+  },
+};
+
+const poolRole: Rule = {
+  id: 'pool-without-role',
+  severity: 'error',
+  description: 'A machine pool with no role.',
+  types: ['rancher2_cluster_v2'],
+  *check(input) {
+    for (const { at, label, roles } of poolsOf(input)) {
+      if (ROLES.some((role) => roles[role] !== false)) continue;
+      yield {
+        at,
+        cause: `There is no role on ${label}, so Rancher would apply nothing of this cluster.`,
+        fix: `Set at least one of 'etcd_role', 'control_plane_role' and 'worker_role'.`,
+      };
+    }
+  },
+};
+
+const etcdQuorum: Rule = {
+  id: 'etcd-quorum',
+  severity: 'warning',
+  description: 'An even number of etcd nodes.',
+  types: CLUSTER_TYPES,
+  *check(input) {
+    const members = countMembers(poolsOf(input), 'etcd');
+    // Having none is another rule's mistake.
+    if (!members || members % 2 === 1) return;
+    yield {
+      at: poolList(input),
+      cause: `${members} etcd nodes survive no more failures than ${members - 1}, because etcd needs a majority.`,
+      fix: `Set 'quantity' so that the etcd pools total ${members + 1} or ${members - 1}.`,
+    };
+  },
+};
+
+const poolCredential: Rule = {
+  id: 'cloud-credential',
+  severity: 'error',
+  description: 'vSphere machines with neither a cloud credential nor a vCenter login of their own.',
+  types: ['rancher2_node_template', 'rancher2_cluster_v2'],
+  *check(input) {
+    const { type, config } = input;
+    const lacksLogin = (machine: Field): boolean =>
+      machine.get('vsphere_config').isSet && machine.get('vsphere_config', 'vcenter').isUnset;
+    const fix = (name: string): string =>
+      `Set '${name}', or give 'vcenter', 'username' and 'password' with the machine.`;
+    if (type === 'rancher2_node_template') {
+      const at = config.get('cloud_credential_id');
+      if (!at.isUnset || !lacksLogin(config)) return;
+      yield {
+        at,
+        cause: 'The template names no vCenter, so every machine would fail.',
+        fix: fix('cloud_credential_id'),
+      };
+    } else if (config.get('cloud_credential_secret_name').isUnset) {
+      for (const { fields, label, machine } of poolsOf(input)) {
+        const at = fields.get('cloud_credential_secret_name');
+        if (!at.isUnset || !lacksLogin(machine)) continue;
+        const cause = `Nothing names a vCenter for ${label}, so every machine would fail.`;
+        yield { at, cause, fix: fix('cloud_credential_secret_name') };
+      }
+    }
+  },
+};
+
+export const roleRules = [roleCoverage, poolRole, etcdQuorum, poolCredential];
