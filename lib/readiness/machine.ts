@@ -1,4 +1,4 @@
-import type { MachineFailure, Verdict } from './verdict';
+import type { Verdict } from './verdict';
 
 type OpenState = 'submitted' | 'progressing' | 'degraded' | 'confirming';
 export type WaitState = OpenState | 'ready' | 'failed' | 'timedOut' | 'cancelled';
@@ -24,6 +24,7 @@ export function transition(state: WaitState, event: WaitEvent): WaitState {
 }
 
 const FAILURES_THAT_END_A_WAIT = 3;
+const LOOKS_OF_GRACE = 3;
 const PARTIAL_EVIDENCE_HOLD_MS = 15_000;
 const LONGEST_TIMELINE = 200;
 
@@ -59,6 +60,7 @@ export class WaitMachine {
   private readonly timeline: TimelineEntry[] = [];
   /** The run of verdicts in one state that the latest belongs to. */
   private streak = { state: 'submitted' as Verdict['state'], sinceMs: 0, length: 0 };
+  private inheritedFailures: ReadonlySet<string> | undefined;
   private readonly failedIds = new Map<string, Set<string>>();
 
   constructor(private readonly options: MachineOptions) {}
@@ -70,7 +72,7 @@ export class WaitMachine {
 
   observe(seen: Verdict, atMs: number): void {
     if (!isOpen(this.state)) return;
-    const verdict = this.withRepeatedFailure(seen);
+    const verdict = this.withMachineFailures(seen);
     if (verdict.state !== this.streak.state) this.streak = { state: verdict.state, sinceMs: atMs, length: 0 };
     this.streak.length += 1;
     this.verdict = verdict;
@@ -89,24 +91,28 @@ export class WaitMachine {
 
   private eventFor(verdict: Verdict, heldMs: number): WaitEvent {
     const { confirmations, scale } = this.options;
-    if (verdict.state === 'failed') return heldMs >= scale(verdict.graceMs ?? 0) ? 'failed' : 'degraded';
+    if (verdict.state === 'failed') {
+      const lasted = !verdict.graceMs || (heldMs >= scale(verdict.graceMs) && this.streak.length >= LOOKS_OF_GRACE);
+      return lasted ? 'failed' : 'degraded';
+    }
     if (verdict.state !== 'ready') return verdict.state;
     const holdMs = verdict.partial ? scale(PARTIAL_EVIDENCE_HOLD_MS) : 0;
     return this.streak.length > confirmations && heldMs >= holdMs ? 'confirmed' : 'ready';
   }
 
-  private withRepeatedFailure(verdict: Verdict): Verdict {
-    if (verdict.state === 'ready') return verdict;
-    const repeated = verdict.failures?.filter((failure) => this.count(failure) >= FAILURES_THAT_END_A_WAIT)[0];
-    if (!repeated) return verdict;
-    const reason = `${FAILURES_THAT_END_A_WAIT} machines failed in the same way, lately ${repeated.name}: ${repeated.message}`;
-    return { ...verdict, state: 'failed', graceMs: 0, reason };
-  }
-
-  private count({ signature, id }: MachineFailure): number {
-    const ids = this.failedIds.get(signature) ?? new Set<string>();
-    this.failedIds.set(signature, ids.add(id));
-    return ids.size;
+  private withMachineFailures(verdict: Verdict): Verdict {
+    if (!verdict.failures || verdict.state === 'ready') return verdict;
+    // What had failed before the wait began may be just what this change repairs.
+    const inherited = (this.inheritedFailures ??= new Set(verdict.failures.map(({ id }) => id)));
+    for (const { id, name, signature, message, permanent } of verdict.failures) {
+      if (inherited.has(id)) continue;
+      const ids = this.failedIds.get(signature) ?? new Set<string>();
+      this.failedIds.set(signature, ids.add(id));
+      if (!permanent && ids.size < FAILURES_THAT_END_A_WAIT) continue;
+      const who = permanent ? `${name} cannot be created` : `${ids.size} machines failed alike, most recently ${name}`;
+      return { ...verdict, state: 'failed', graceMs: 0, reason: `${who}: ${message}` };
+    }
+    return verdict;
   }
 
   private apply(event: WaitEvent, atMs: number, reason?: string): void {

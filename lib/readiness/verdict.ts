@@ -30,4 +30,6 @@ export interface MachineFailure {
   /** Equal for attempts that failed in the same way. */
   readonly signature: string;
   readonly message: string;
+  /** No retry can cure it, so one failure is enough. */
+  readonly permanent?: boolean;
 }

@@ -1,0 +1,78 @@
+import type { Conditions } from '../conditions';
+
+/** The fields of v3 objects that readiness reads. */
+interface V3Object {
+  readonly id: string;
+  readonly name?: string;
+  readonly state?: string;
+  readonly transitioning?: string;
+  readonly transitioningMessage?: string;
+  readonly annotations?: Readonly<Record<string, string>> | null;
+  readonly labels?: Readonly<Record<string, string>> | null;
+}
+
+interface V3Roles {
+  readonly etcd?: boolean;
+  readonly controlPlane?: boolean;
+  readonly worker?: boolean;
+}
+
+export interface RkeConfig {
+  readonly kubernetesVersion?: string;
+  readonly nodes?: readonly { readonly nodeId?: string; readonly role?: readonly string[] }[] | null;
+  readonly services?: { readonly kubelet?: unknown; readonly kubeproxy?: unknown } | null;
+  readonly restore?: { readonly restore?: boolean } | null;
+  readonly rotateCertificates?: object | null;
+  readonly rotateEncryptionKey?: boolean;
+}
+
+export const HOSTED_CONFIGS = ['eksConfig', 'aksConfig', 'gkeConfig'] as const;
+
+interface ClusterSpec extends Partial<Readonly<Record<(typeof HOSTED_CONFIGS)[number], object | null>>> {
+  readonly rancherKubernetesEngineConfig?: RkeConfig | null;
+}
+
+type EnvVars = readonly { readonly name?: string; readonly value?: string }[] | null;
+
+export interface ManagedCluster extends V3Object, ClusterSpec {
+  readonly conditions?: Conditions;
+  readonly appliedSpec?: ClusterSpec | null;
+  readonly failedSpec?: ClusterSpec | null;
+  readonly agentEnvVars?: EnvVars;
+  readonly appliedAgentEnvVars?: EnvVars;
+  readonly rke2Config?: { readonly kubernetesVersion?: string } | null;
+  readonly k3sConfig?: { readonly kubernetesVersion?: string } | null;
+  readonly version?: { readonly gitVersion?: string } | null;
+  readonly internal?: boolean;
+  readonly nodeCount?: number;
+  /** Rises each time that Rancher starts to upgrade the worker-only nodes. */
+  readonly nodeVersion?: number;
+}
+
+export interface NodePool extends V3Object, V3Roles {
+  readonly clusterId?: string;
+  readonly quantity?: number;
+  readonly hostnamePrefix?: string;
+}
+
+export interface ManagedNode extends V3Object, V3Roles {
+  readonly clusterId?: string;
+  readonly nodePoolId?: string | null;
+  readonly conditions?: Conditions;
+  readonly nodeName?: string;
+  readonly requestedHostname?: string;
+  readonly hostname?: string;
+  readonly ipAddress?: string;
+  readonly externalIpAddress?: string;
+  readonly info?: { readonly kubernetes?: { readonly kubeletVersion?: string } | null } | null;
+}
+
+/** What the v3 API shows of an RKE1, imported or hosted cluster. Lists that the user may not read are absent. */
+export interface ManagedEvidence {
+  readonly api: 'v3';
+  readonly cluster: ManagedCluster;
+  readonly pools?: readonly NodePool[];
+  readonly nodes?: readonly ManagedNode[];
+  /** An earlier look saw a change that reaches the kubelets, and `nodeVersion` has not risen since. */
+  readonly workerUpgradeDue?: boolean;
+}
