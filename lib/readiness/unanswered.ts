@@ -1,7 +1,21 @@
+import { isRancherError, type RancherError } from '../rancher/errors';
 import type { Verdict } from './verdict';
 
-/** Judges a look that ended in an error. Errors that say nothing about whether they pass are thrown on. */
-export function judgeError(error: unknown): Verdict {
-  if (!(error instanceof Error && 'transient' in error)) throw error;
-  return { state: error.transient ? 'degraded' : 'failed', reason: error.message };
+/** Judges a look that ended in an error. */
+export function judgeError(error: RancherError): Verdict {
+  const [reason, ...advice] = error.message.split('\n');
+  if (error.kind === 'transient' || error.kind === 'conflict') {
+    return { state: 'degraded', reason, nextStep: "Check Rancher's health, then try again to keep waiting." };
+  }
+  return { state: 'failed', reason, nextStep: advice.join(' ') || undefined };
+}
+
+/** Turns a read of something that is missing, or that this user may not see, into undefined. */
+export async function ifVisible<T>(read: Promise<T>): Promise<T | undefined> {
+  try {
+    return await read;
+  } catch (error) {
+    if (isRancherError(error, 'forbidden', 'unknownType', 'notFound')) return undefined;
+    throw error;
+  }
 }

@@ -1,3 +1,5 @@
+import { setMaxListeners } from 'node:events';
+import { isRancherError, type RancherError } from '../rancher/errors';
 import { type Clock, systemClock } from './clock';
 import { isOpen, WaitMachine, type WaitStatus } from './machine';
 import { Pace } from './pace';
@@ -32,6 +34,8 @@ export interface WaitOptions<Snapshot> extends WaitControls<Snapshot> {
   /** The signal aborts when the wait ends, so that no request outlives it. */
   observe(signal: AbortSignal): Promise<Snapshot>;
   assess(snapshot: Snapshot): Verdict;
+  /** @default - an outage is `degraded`, and any other error of the client ends the wait */
+  assessError?(error: RancherError): Verdict | undefined;
 }
 
 export interface WaitProgress<Snapshot> extends WaitStatus {
@@ -63,6 +67,8 @@ export async function waitFor<Snapshot>(options: WaitOptions<Snapshot>): Promise
   };
   const cancel = (): void => interrupt('cancel');
   const clearDeadline = clock.schedule(options.timeoutMs, () => interrupt('timeout'));
+  // One signal may cancel any number of waits, which Node would report as a leak.
+  if (options.signal) setMaxListeners(0, options.signal);
   options.signal?.addEventListener('abort', cancel);
   if (options.signal?.aborted) cancel();
 
@@ -74,7 +80,7 @@ export async function waitFor<Snapshot>(options: WaitOptions<Snapshot>): Promise
       if (!look) break;
       const atMs = elapsed();
       const previous = machine.status(atMs).timeline.at(-1);
-      if ('error' in look) machine.miss(judgeError(look.error), atMs);
+      if ('error' in look) machine.miss(assessError(options, look.error), atMs);
       else machine.observe(options.assess(look.snapshot), atMs);
       errors = 'error' in look ? errors + 1 : 0;
       cause = 'error' in look ? look.error : undefined;
@@ -99,6 +105,12 @@ export async function waitFor<Snapshot>(options: WaitOptions<Snapshot>): Promise
   const status = machine.status(elapsed());
   const outcome = status.state === 'timedOut' || status.state === 'cancelled' ? status.state : 'failed';
   throw new WaitError(outcome, options, status, { cause });
+}
+
+/** An error that did not come from the client is a fault of ours, and is thrown on. */
+function assessError<Snapshot>(options: WaitOptions<Snapshot>, error: unknown): Verdict {
+  if (!isRancherError(error)) throw error;
+  return options.assessError?.(error) ?? judgeError(error);
 }
 
 /** Resolves with nothing as soon as the wait ends, even if the observer ignores the signal. */

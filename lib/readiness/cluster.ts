@@ -1,0 +1,113 @@
+import type { RancherClient } from '../rancher/client';
+import type { RancherError } from '../rancher/errors';
+import { type JsonObject, stringAt } from '../rancher/json';
+import { assessManaged, type ManagedExpectations } from './managed/assess';
+import { ClusterObserver, type ClusterRef, type ClusterSnapshot, parseClusterName } from './observer';
+import { assessProvisioned, type ProvisionedExpectations } from './provisioned/assess';
+import { checkSpecError } from './provisioned/dead-ends';
+import { readProvisioningCluster } from './provisioned/observe';
+import { ifVisible, judgeError } from './unanswered';
+import type { Verdict } from './verdict';
+import { type WaitControls, waitFor } from './wait';
+
+export type ClusterExpectations = ManagedExpectations & ProvisionedExpectations;
+
+export interface ClusterWait extends ClusterExpectations, WaitControls<ClusterSnapshot> {
+  /**
+   * What to call the cluster until Rancher has given its name.
+   *
+   * @default - the reference
+   */
+  readonly name?: string;
+}
+
+const GONE: Verdict = {
+  state: 'failed',
+  reason: 'the cluster does not exist',
+  nextStep: 'Check its name or id. If someone deleted it, create it again.',
+};
+
+/** The creator of a cluster is given access a moment after the cluster exists. */
+const ACCESS_GRACE_MS = 10_000;
+
+export function assessCluster({ evidence }: ClusterSnapshot, expected?: ClusterExpectations): Verdict {
+  return evidence.api === 'v3' ? assessManaged(evidence, expected) : assessProvisioned(evidence, expected);
+}
+
+/** Waits until a cluster of any kind has rolled out its current spec. */
+export async function waitForCluster(
+  client: RancherClient,
+  ref: ClusterRef,
+  wait: ClusterWait,
+): Promise<ClusterSnapshot> {
+  const observer = new ClusterObserver(ref);
+  let name = wait.name ?? parseClusterName(ref)?.name ?? ref;
+  const { snapshot } = await waitFor<{ snapshot?: ClusterSnapshot }>({
+    ...wait,
+    get subject() {
+      return `cluster "${name}"`;
+    },
+    goal: 'be ready',
+    async observe(signal) {
+      const snapshot = await observer.look(client.withoutRetries().withSignal(signal));
+      name = snapshot?.name ?? name;
+      return { snapshot };
+    },
+    assess: ({ snapshot }) => (snapshot ? assessCluster(snapshot, wait) : GONE),
+    assessError: allowForNewAccess,
+    onProgress: (progress) => wait.onProgress?.({ ...progress, snapshot: progress.snapshot?.snapshot }),
+  });
+  return snapshot as ClusterSnapshot;
+}
+
+export interface JoinWait extends Omit<WaitControls<unknown>, 'confirmations'> {
+  /** @default - the reference */
+  readonly name?: string;
+  /**
+   * The name of the registration token. Rancher makes the default one for provisioning clusters only.
+   *
+   * @default 'default-token'
+   */
+  readonly tokenName?: string;
+}
+
+/**
+ * Waits until Rancher has filled in the commands with which nodes join, or a cluster is imported.
+ *
+ * @returns the v3 registration token, whose `clusterId` is the management id
+ */
+export async function waitUntilJoinable(client: RancherClient, ref: ClusterRef, wait: JoinWait): Promise<JsonObject> {
+  const { tokenName = 'default-token' } = wait;
+  const owner = parseClusterName(ref);
+  const { token } = await waitFor<{ obstacle?: Verdict; token?: JsonObject }>({
+    ...wait,
+    subject: `cluster "${wait.name ?? owner?.name ?? ref}"`,
+    goal: 'have its join commands',
+    confirmations: 0,
+    async observe(signal) {
+      const poller = client.withoutRetries().withSignal(signal);
+      const cluster = owner && (await readProvisioningCluster(poller, owner));
+      if (owner && !cluster) return { obstacle: GONE };
+      const id = cluster ? cluster.status?.clusterName : ref;
+      const token = id ? await ifVisible(poller.v3('clusterregistrationtokens').get(`${id}:${tokenName}`)) : undefined;
+      return { obstacle: cluster && checkSpecError(cluster), token };
+    },
+    assess: ({ obstacle, token }) => obstacle ?? assessToken(token, tokenName),
+    assessError: allowForNewAccess,
+  });
+  return token as JsonObject;
+}
+
+function assessToken(token: JsonObject | undefined, name: string): Verdict {
+  if (!token) return { state: 'submitted', reason: `registration token ${name} does not exist yet, or may not be read` };
+  if (stringAt(token, 'command') && stringAt(token, 'nodeCommand')) return { state: 'ready' };
+  return {
+    state: 'progressing',
+    reason: `the commands of registration token ${name} are still empty`,
+    nextStep: 'Check that the Rancher setting server-url is set: the commands stay empty without it.',
+  };
+}
+
+function allowForNewAccess(error: RancherError): Verdict | undefined {
+  return error.kind === 'forbidden' ? { ...judgeError(error), graceMs: ACCESS_GRACE_MS } : undefined;
+}

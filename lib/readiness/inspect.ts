@@ -1,0 +1,55 @@
+import type { RancherClient } from '../rancher/client';
+import { stringAt } from '../rancher/json';
+import type { ManagedCluster } from './managed/objects';
+import { summarizeManaged } from './managed/view';
+import { ClusterObserver, type ClusterRef, type ClusterSnapshot } from './observer';
+import { poolsOf, type ProvisioningCluster } from './provisioned/objects';
+import { listProvisioningClusters } from './provisioned/observe';
+import { viewProvisioned } from './provisioned/view';
+import { redact } from './redact';
+import { ifVisible } from './unanswered';
+import { byName, type ClusterSummary } from './view';
+
+/** One look at a cluster of any kind. Undefined when it does not exist. */
+export function inspectCluster(client: RancherClient, ref: ClusterRef): Promise<ClusterSnapshot | undefined> {
+  return new ClusterObserver(ref).look(client);
+}
+
+/** The reference by which a listed cluster is looked at or waited for. */
+export function refOf({ id, namespace, name }: ClusterSummary): ClusterRef {
+  return namespace ? `${namespace}/${name}` : (id ?? name);
+}
+
+/** Every cluster that the user may see, by name. It takes one list on each API, whatever their number. */
+export async function listFleet(client: RancherClient): Promise<ClusterSummary[]> {
+  const [managed, provisioning] = await Promise.all([client.v3('clusters').list(), listProvisioningClusters(client)]);
+  const others = new Map((managed as unknown as ManagedCluster[]).map((cluster) => [cluster.id, cluster]));
+  const provisioned = provisioning
+    .filter(({ spec }) => spec?.rkeConfig)
+    .map((cluster) => summarizeProvisioned(cluster, others.get(cluster.status?.clusterName ?? '')));
+  for (const { id = '' } of provisioned) others.delete(id);
+  return [...provisioned, ...[...others.values()].map(summarizeManaged)].sort(byName);
+}
+
+function summarizeProvisioned(cluster: ProvisioningCluster, managed?: ManagedCluster): ClusterSummary {
+  const { pools, machines, ...summary } = viewProvisioned({ api: 'v1', cluster });
+  const planned = poolsOf(cluster).reduce((sum, { quantity = 0 }) => sum + quantity, 0);
+  return { ...summary, machineCount: managed?.nodeCount ?? planned };
+}
+
+/** The lines of progress that Rancher keeps for RKE1, RKE2 and K3s. None if the user may not read them. */
+export async function readProvisioningLog(client: RancherClient, clusterId: string): Promise<string[]> {
+  const configMaps = client.kube({ group: '', version: 'v1', plural: 'configmaps' }, { namespace: clusterId });
+  const log = stringAt(await ifVisible(configMaps.get('provisioning-log')), 'data', 'log') ?? '';
+  return redact(log).split('\n').filter(Boolean);
+}
+
+/** The `namespace/name` of each pod that is stuck Terminating on a node. It needs the cluster to be connected. */
+export async function listStrandedPods(client: RancherClient, clusterId: string, nodeName: string): Promise<string[]> {
+  const pods = await client
+    .kube({ group: '', version: 'v1', plural: 'pods' }, { cluster: clusterId })
+    .list({ fieldSelector: `spec.nodeName=${nodeName}` });
+  return pods
+    .filter((pod) => stringAt(pod, 'metadata', 'deletionTimestamp'))
+    .map((pod) => `${stringAt(pod, 'metadata', 'namespace')}/${stringAt(pod, 'metadata', 'name')}`);
+}

@@ -1,0 +1,82 @@
+import { setImmediate as endOfTick } from 'node:timers/promises';
+import type { RancherClient } from '../rancher/client';
+import { SharedWork } from '../rancher/sharing';
+import type { ManagedNode, NodePool } from './managed/objects';
+import type { Machine, MachineDeployment } from './provisioned/objects';
+import { ifVisible } from './unanswered';
+
+const CLUSTER_LABEL = 'cluster.x-k8s.io/cluster-name';
+/** Keeps the URL well under the 8 kB that ingresses accept. */
+const IDS_PER_REQUEST = 100;
+
+type List<Item> = (client: RancherClient, clusters: readonly string[]) => Promise<readonly Item[]>;
+
+interface Gathering<Item> {
+  open?: { readonly clusters: Set<string>; readonly work: SharedWork<readonly Item[] | undefined> };
+}
+
+/** Lists one kind once for all clusters that ask on the same tick. Undefined when the user may not list it. */
+function listTogether<Item>(
+  client: RancherClient,
+  kind: string,
+  cluster: string,
+  list: List<Item>,
+): Promise<readonly Item[] | undefined> {
+  const gathering = client.sharedState<Gathering<Item>>(`list ${kind}`, () => ({}));
+  if (!gathering.open?.work.usable) {
+    const clusters = new Set<string>();
+    const work = new SharedWork(async (signal) => {
+      await endOfTick();
+      if (gathering.open?.clusters === clusters) gathering.open = undefined;
+      return ifVisible(list(client.withSignal(signal), [...clusters]));
+    });
+    gathering.open = { clusters, work };
+  }
+  gathering.open.clusters.add(cluster);
+  return gathering.open.work.join(client.signal);
+}
+
+async function listV3<Item extends { readonly clusterId?: string }>(
+  client: RancherClient,
+  collection: string,
+  clusterId: string,
+): Promise<Item[] | undefined> {
+  const items = await listTogether(client, collection, clusterId, async (lister, ids) => {
+    const filter = ids.length > IDS_PER_REQUEST ? {} : { clusterId: ids.length === 1 ? ids[0] : [...ids] };
+    return (await lister.v3(collection).list(filter)) as unknown as Item[];
+  });
+  return items?.filter((item) => item.clusterId === clusterId);
+}
+
+export const listNodes = (client: RancherClient, clusterId: string): Promise<ManagedNode[] | undefined> =>
+  listV3(client, 'nodes', clusterId);
+
+export const listNodePools = (client: RancherClient, clusterId: string): Promise<NodePool[] | undefined> =>
+  listV3(client, 'nodepools', clusterId);
+
+export interface ClusterName {
+  readonly namespace: string;
+  readonly name: string;
+}
+
+/**
+ * Lists through the v1 API, which hides the Cluster API version and filters by permission: a cluster's owner may
+ * read these objects by name only, so Kubernetes refuses that user's list.
+ */
+async function listClusterApi<Item extends Machine | MachineDeployment>(
+  client: RancherClient,
+  plural: string,
+  { namespace, name }: ClusterName,
+): Promise<Item[] | undefined> {
+  const items = await listTogether(client, `${namespace}/${plural}`, name, async (lister, names) => {
+    const labels = names.length === 1 ? { [CLUSTER_LABEL]: name } : undefined;
+    return (await lister.steve(`cluster.x-k8s.io.${plural}`, { namespace }).list({ labels })) as unknown as Item[];
+  });
+  return items?.filter(({ metadata }) => metadata.labels?.[CLUSTER_LABEL] === name);
+}
+
+export const listMachines = (client: RancherClient, cluster: ClusterName): Promise<Machine[] | undefined> =>
+  listClusterApi(client, 'machines', cluster);
+
+export const listDeployments = (client: RancherClient, cluster: ClusterName): Promise<MachineDeployment[] | undefined> =>
+  listClusterApi(client, 'machinedeployments', cluster);

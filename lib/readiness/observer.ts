@@ -1,0 +1,86 @@
+import type { RancherClient } from '../rancher/client';
+import { type ClusterName, listNodePools, listNodes } from './lists';
+import { hasPendingWorkerChange } from './managed/assess';
+import type { ManagedCluster, ManagedEvidence } from './managed/objects';
+import { viewManaged } from './managed/view';
+import type { ProvisionedEvidence } from './provisioned/objects';
+import { listProvisioningClusters, observeProvisioned } from './provisioned/observe';
+import { viewProvisioned } from './provisioned/view';
+import type { ClusterView } from './view';
+
+/** A management id such as `c-abcde`, or the `namespace/name` of a provisioning cluster. */
+export type ClusterRef = string;
+
+/** One look at a cluster of any kind: the view is for people, the evidence for the assessors. */
+export interface ClusterSnapshot extends ClusterView {
+  readonly evidence: ManagedEvidence | ProvisionedEvidence;
+}
+
+export function parseClusterName(ref: ClusterRef): ClusterName | undefined {
+  const [, namespace, name] = /^([^/]+)\/(.+)$/.exec(ref) ?? [];
+  return namespace && name ? { namespace, name } : undefined;
+}
+
+export async function readManagedCluster(client: RancherClient, id: string): Promise<ManagedCluster | undefined> {
+  return (await client.v3('clusters').get(id)) as ManagedCluster | undefined;
+}
+
+/** The provisioning cluster behind a management cluster, if Rancher provisions it as RKE2 or K3s. */
+export async function ownerOf(client: RancherClient, cluster: ManagedCluster): Promise<ClusterName | undefined> {
+  const annotations = cluster.annotations ?? {};
+  const administrated = annotations['provisioning.cattle.io/administrated'];
+  if (administrated ? administrated !== 'true' : !cluster.id.startsWith('c-m-')) return undefined;
+  const namespace = annotations['objectset.rio.cattle.io/owner-namespace'];
+  const name = annotations['objectset.rio.cattle.io/owner-name'];
+  if (administrated && namespace && name) return { namespace, name };
+  const owner = (await listProvisioningClusters(client)).find(({ status }) => status?.clusterName === cluster.id);
+  return owner?.spec?.rkeConfig ? { namespace: owner.metadata.namespace ?? '', name: owner.metadata.name } : undefined;
+}
+
+/** Looks at one cluster again and again. It finds out which API describes it, and remembers that. */
+export class ClusterObserver {
+  private target: ClusterName | string;
+  private isManaged = false;
+  private nodeVersionBeforeChange: number | undefined;
+
+  constructor(ref: ClusterRef) {
+    this.target = parseClusterName(ref) ?? ref;
+  }
+
+  /** Undefined when the cluster does not exist. */
+  async look(client: RancherClient): Promise<ClusterSnapshot | undefined> {
+    return typeof this.target === 'string'
+      ? this.lookAtManaged(client, this.target)
+      : this.lookAtProvisioned(client, this.target);
+  }
+
+  private async lookAtProvisioned(client: RancherClient, name: ClusterName): Promise<ClusterSnapshot | undefined> {
+    const evidence = await observeProvisioned(client, name);
+    if (!evidence) return undefined;
+    const { spec, status } = evidence.cluster;
+    if (spec?.rkeConfig || !status?.clusterName) return { ...viewProvisioned(evidence), evidence };
+    // An imported or RKE1 cluster has a provisioning object too, but it only mirrors the management cluster.
+    this.target = status.clusterName;
+    this.isManaged = true;
+    return this.look(client);
+  }
+
+  private async lookAtManaged(client: RancherClient, id: string): Promise<ClusterSnapshot | undefined> {
+    const cluster = await readManagedCluster(client, id);
+    if (!cluster) return undefined;
+    const owner = this.isManaged ? undefined : await ownerOf(client, cluster);
+    if (owner) {
+      this.target = owner;
+      return this.look(client);
+    }
+    this.isManaged = true;
+    const [nodes, pools] = await Promise.all([
+      listNodes(client, id),
+      cluster.rancherKubernetesEngineConfig ? listNodePools(client, id) : [],
+    ]);
+    if (hasPendingWorkerChange(cluster)) this.nodeVersionBeforeChange = cluster.nodeVersion ?? 0;
+    const workerUpgradeDue = this.nodeVersionBeforeChange === (cluster.nodeVersion ?? 0);
+    const evidence: ManagedEvidence = { api: 'v3', cluster, pools, nodes, workerUpgradeDue };
+    return { ...viewManaged(evidence), evidence };
+  }
+}
