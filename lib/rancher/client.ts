@@ -21,6 +21,7 @@ export interface ClientOptions {
 class Shared {
   readonly reads = new Map<string, CollectionReads>();
   readonly facts = new Map<string, SharedWork<unknown>>();
+  readonly state = new Map<string, unknown>();
 
   constructor(readonly session: Session) {}
 }
@@ -38,6 +39,10 @@ export class RancherClient implements Requester {
   /** The server's address, with no path and no trailing slash. */
   get url(): string {
     return this.shared.session.connection.url;
+  }
+
+  get signal(): AbortSignal | undefined {
+    return this.view.signal;
   }
 
   get server(): ServerFacts {
@@ -110,6 +115,13 @@ export class RancherClient implements Requester {
 
   async requestText(request: RancherRequest): Promise<string> {
     return this.shared.session.send(request, this.view, ({ text }) => text);
+  }
+
+  /** One value for all views that would send a request in the same way, so that a caller can share requests too. */
+  sharedState<T>(name: string, create: () => T): T {
+    const key = this.sharingKey(name);
+    if (!this.shared.state.has(key)) this.shared.state.set(key, create());
+    return this.shared.state.get(key) as T;
   }
 
   /** Closes the connections of this client and of all its views. */

@@ -99,7 +99,8 @@ export async function waitUntilJoinable(client: RancherClient, ref: ClusterRef, 
 }
 
 function assessToken(token: JsonObject | undefined, name: string): Verdict {
-  if (!token) return { state: 'submitted', reason: `registration token ${name} does not exist yet, or may not be read` };
+  if (!token)
+    return { state: 'submitted', reason: `registration token ${name} does not exist yet, or may not be read` };
   if (stringAt(token, 'command') && stringAt(token, 'nodeCommand')) return { state: 'ready' };
   return {
     state: 'progressing',

@@ -71,7 +71,10 @@ export async function waitForClusterDeletion(
     async observe(signal) {
       const poller = client.withoutRetries().withSignal(signal);
       if (!owner) {
-        const [managed, nodes] = await Promise.all([unlessGone(readManagedCluster(poller, ref)), listNodes(poller, ref)]);
+        const [managed, nodes] = await Promise.all([
+          unlessGone(readManagedCluster(poller, ref)),
+          listNodes(poller, ref),
+        ]);
         owner = managed && (await ownerOf(poller, managed));
         return { managed, nodes };
       }
@@ -89,7 +92,9 @@ export async function waitForClusterDeletion(
 
 export function assessClusterDeletion({ managed, provisioned, nodes = [], machines = [] }: ClusterRemains): Verdict {
   const left = [...nodes.map(viewNode), ...machines.map(viewMachine)];
-  const cluster = provisioned ? viewProvisioned({ api: 'v1', cluster: provisioned }) : managed && summarizeManaged(managed);
+  const cluster = provisioned
+    ? viewProvisioned({ api: 'v1', cluster: provisioned })
+    : managed && summarizeManaged(managed);
   if (!cluster && left.length === 0) return { state: 'ready' };
   const finalizers = (provisioned?.metadata.finalizers ?? []).map((name) => ({ name, state: 'finalizer' }));
   const diagnoses = cluster ? diagnose({ ...cluster, pools: [], machines: left }) : [];

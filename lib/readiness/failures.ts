@@ -15,7 +15,9 @@ export function machineFailure(
   message: string,
   namePrefix: string = machine.name,
 ): MachineFailure {
-  const signature = message.replace(/[\w.-]+/g, (word) => (/\d/.test(word) || word.startsWith(namePrefix) ? '#' : word));
+  const signature = message.replace(/[\w.-]+/g, (word) =>
+    /\d/.test(word) || word.startsWith(namePrefix) ? '#' : word,
+  );
   const permanent = PERMANENT.some((pattern) => pattern.test(message));
   return { id: machine.id, name: machine.name, signature, message, permanent };
 }

@@ -78,5 +78,7 @@ async function listClusterApi<Item extends Machine | MachineDeployment>(
 export const listMachines = (client: RancherClient, cluster: ClusterName): Promise<Machine[] | undefined> =>
   listClusterApi(client, 'machines', cluster);
 
-export const listDeployments = (client: RancherClient, cluster: ClusterName): Promise<MachineDeployment[] | undefined> =>
-  listClusterApi(client, 'machinedeployments', cluster);
+export const listDeployments = (
+  client: RancherClient,
+  cluster: ClusterName,
+): Promise<MachineDeployment[] | undefined> => listClusterApi(client, 'machinedeployments', cluster);

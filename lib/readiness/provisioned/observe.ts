@@ -59,7 +59,9 @@ export async function observeProvisioned(
   const rollout = { ...surface, controlPlane, machines, deployments: deployments?.length ? deployments : undefined };
   if (assessProvisioned(rollout, { operations: [] }).state !== 'ready') return rollout;
 
-  const ownPools = pools.filter(({ machineConfigRef: ref }) => !ref?.apiVersion || ref.apiVersion.startsWith(CONFIG_GROUP));
+  const ownPools = pools.filter(
+    ({ machineConfigRef: ref }) => !ref?.apiVersion || ref.apiVersion.startsWith(CONFIG_GROUP),
+  );
   const templates = ownPools.map((pool) => readTemplate(client, name, pool, deploymentOf(pool, deployments ?? [])));
   return { ...rollout, templates: await Promise.all(templates) };
 }
