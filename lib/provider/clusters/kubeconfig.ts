@@ -1,0 +1,79 @@
+import { parseYamlMapping } from '../../plugin/schema/documents';
+import { type State, string } from '../../plugin/schema/fields';
+import { isRancherError } from '../../rancher/errors';
+import { objectAt, objectsAt, stringAt } from '../../rancher/json';
+import type { Operation } from '../core/operation';
+
+/** A token is renewed once less than this share of its life is left, so that it does not run out during an apply. */
+const RENEW_AT_SHARE_LEFT = 0.1;
+
+const output = { output: true, api: false } as const;
+
+export const kubeconfigFields = {
+  kube_config: string('A kubeconfig for the cluster. It is kept while its token is valid, and renewed when not.', {
+    ...output,
+    sensitive: true,
+  }),
+  kube_host: string("The address of the cluster's API, from `kube_config`.", output),
+  kube_token: string('The bearer token, from `kube_config`.', { ...output, sensitive: true }),
+  kube_ca_cert: string('The PEM certificates that `kube_host` is checked against. Empty for a public CA.', output),
+};
+
+export type Kubeconfig = State<typeof kubeconfigFields>;
+
+/** Rancher mints a long-lived token with each kubeconfig, so the prior one serves for as long as it can. */
+export async function currentKubeconfig(
+  clusterId: string,
+  priorKubeconfig: string | null | undefined,
+  operation: Operation,
+): Promise<Kubeconfig> {
+  const prior = partsOf(priorKubeconfig ?? '');
+  if (prior.kube_config && (await isUsable(prior.kube_token, operation))) return prior;
+
+  const giveUpAt = Date.now() + operation.context.retryBudgetMs;
+  // A reply that was lost leaves a token that nobody holds, and that expires by itself.
+  const isPassing = (error: unknown): boolean => isRancherError(error) && error.unclear && Date.now() < giveUpAt;
+  try {
+    const reply = await operation.retry(isPassing, () =>
+      operation.client.v3('clusters').action(clusterId, 'generateKubeconfig'),
+    );
+    return partsOf(stringAt(reply, 'config') ?? '');
+  } catch (error) {
+    if (!isRancherError(error, 'forbidden')) throw error;
+    const summary = `This token may not generate a kubeconfig for cluster "${clusterId}"`;
+    operation.report({ severity: 'warning', summary, detail: error.message });
+    return prior;
+  }
+}
+
+async function isUsable(bearer: string | null, { client }: Operation): Promise<boolean> {
+  // With `kubeconfig-generate-token` off, a kubeconfig logs in through Rancher's CLI and holds no token.
+  const [name] = bearer?.split(':') ?? [];
+  if (!name) return true;
+  try {
+    const token = await client.v3('tokens').get(name);
+    if (!token || token.expired === true || token.enabled === false) return false;
+    const leftMs = Date.parse(stringAt(token, 'expiresAt') ?? '') - Date.now();
+    return !(leftMs < Number(token.ttl) * RENEW_AT_SHARE_LEFT);
+  } catch (error) {
+    if (isRancherError(error, 'forbidden')) return true;
+    throw error;
+  }
+}
+
+/** Follows the current context, as kubectl does. */
+function partsOf(text: string): Kubeconfig {
+  const config = parseYamlMapping(text);
+  const entry = (kind: 'context' | 'cluster' | 'user', name: string | undefined) => {
+    const entries = objectsAt(config, `${kind}s`);
+    return objectAt(entries.find((candidate) => candidate.name === name) ?? entries[0], kind);
+  };
+  const context = entry('context', stringAt(config, 'current-context'));
+  const cluster = entry('cluster', stringAt(context, 'cluster'));
+  return {
+    kube_config: text,
+    kube_host: stringAt(cluster, 'server') ?? '',
+    kube_token: stringAt(entry('user', stringAt(context, 'user')), 'token') ?? '',
+    kube_ca_cert: Buffer.from(stringAt(cluster, 'certificate-authority-data') ?? '', 'base64').toString(),
+  };
+}
