@@ -32,7 +32,7 @@ type Listing = ReadonlyMap<string, string>;
 export class CollectionReads {
   private readonly inFlight = new Map<string, { epoch: number; work: SharedWork<JsonObject | undefined> }>();
   private batch?: { ids: Set<string>; work: SharedWork<Listing> };
-  private snapshot?: { epoch: number; work: SharedWork<Listing> };
+  private snapshot?: { epoch: number; threshold: number; work: SharedWork<Listing> };
   private demand = { ids: new Set<string>(), epoch: 0, until: 0 };
   /** Rises when the collection proves too large for the reads at hand, and is infinite once listing is refused. */
   private threshold = READS_WORTH_A_LIST;
@@ -51,7 +51,8 @@ export class CollectionReads {
       const text = listing.get(id);
       if (text !== undefined) return JSON.parse(text) as JsonObject;
     }
-    return structuredClone(await this.directRead(path).join(signal));
+    const shared = await this.directRead(path).join(signal);
+    return shared && (JSON.parse(JSON.stringify(shared)) as JsonObject);
   }
 
   private directRead(path: string): SharedWork<JsonObject | undefined> {
@@ -86,19 +87,20 @@ export class CollectionReads {
   /** The whole collection, once enough of its objects were refreshed in a row to expect more. */
   private snapshotFor(id: string): SharedWork<Listing> | undefined {
     const epoch = this.writeEpoch();
-    if (this.snapshot?.epoch === epoch && this.snapshot.work.usable) return this.snapshot.work;
-    this.snapshot = undefined;
-
     const now = performance.now();
     if (this.demand.epoch !== epoch || now > this.demand.until) {
       this.demand = { ids: new Set(), epoch, until: now + REFRESH_WINDOW_MS };
     }
     const { ids } = this.demand;
-    if (ids.add(id).size < this.threshold) return undefined;
+    ids.add(id);
+
+    if (this.snapshot?.epoch !== epoch || !this.snapshot.work.usable) this.snapshot = undefined;
+    // A list that was abandoned has raised the threshold, and is made again once demand has caught up.
+    if (ids.size < this.threshold || this.snapshot?.threshold === this.threshold) return this.snapshot?.work;
 
     // Terraform refreshes ten at a time, so the first few reads stand for at least that many.
     const work = new SharedWork((signal) => this.list(signal, Math.max(ids.size, 10)));
-    this.snapshot = { epoch, work };
+    this.snapshot = { epoch, threshold: this.threshold, work };
     this.expireLater(new WeakRef(work));
     return work;
   }

@@ -29,7 +29,7 @@ export interface Reply {
 }
 
 export interface NoReply {
-  /** Node's error code, or `ETIMEDOUT`, `ABORTED` or `TOO_LARGE`. */
+  /** Node's error code, or `ETIMEDOUT`, `EPROXY`, `ABORTED` or `TOO_LARGE`. */
   readonly code: string;
   readonly reason: string;
   /** False when the request certainly never left this machine. */
@@ -68,6 +68,9 @@ export class Transport {
       clearTimeout(connectTimer);
     };
 
+    let tunnelStatus = 200;
+    const onTunnel = (status: number): void => void (tunnelStatus = status);
+
     try {
       const response = await axios.request<string>({
         method,
@@ -76,7 +79,7 @@ export class Transport {
         data: body,
         signal: controller.signal,
         adapter: 'http',
-        transport: { request: this.opener(onConnect) },
+        transport: { request: this.opener(onConnect, onTunnel) },
         proxy: this.forwardProxy,
         maxRedirects: 0,
         maxContentLength: MAX_REPLY_MIB * 2 ** 20,
@@ -85,6 +88,10 @@ export class Transport {
         transformResponse: [],
         validateStatus: null,
       });
+      // The agent passes a proxy's refusal off as the server's reply. A 407 explains itself.
+      if (tunnelStatus !== 200 && tunnelStatus !== 407) {
+        return { code: 'EPROXY', reason: `the proxy answered ${tunnelStatus}`, connected: false };
+      }
       const header = (name: string): string | undefined => response.headers[name] as string | undefined;
       return {
         status: response.status,
@@ -115,11 +122,12 @@ export class Transport {
   }
 
   /** Opens requests for axios, and reports the moment from which the server may have seen one. */
-  private opener(onConnect: () => void) {
+  private opener(onConnect: () => void, onTunnel: (status: number) => void) {
     return (options: https.RequestOptions, onResponse: (response: http.IncomingMessage) => void) => {
       // A tunnel takes the TLS options for the far end from the request, not from the agent.
       const all = { ...options, ...this.tlsOptions, agent: this.agent };
       const request = (options.protocol === 'https:' ? https : http).request(all, onResponse);
+      request.once('proxyConnect', ({ statusCode }: { statusCode: number }) => onTunnel(statusCode));
       return request.once('socket', (socket) => {
         if (request.reusedSocket) onConnect();
         else if (socket instanceof tls.TLSSocket && !socket.getFinished()) socket.once('secureConnect', onConnect);

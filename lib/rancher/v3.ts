@@ -1,6 +1,6 @@
 import { unlessNotFound } from './errors';
 import type { Json, JsonObject } from './json';
-import { listAll, pagesOf, rancherList } from './paging';
+import { listAll, pagesOf, rancherList, type Page } from './paging';
 import type { Read, Readable } from './reads';
 import { pathOf, type ActionOptions, type Query, type Requester } from './request';
 
@@ -62,8 +62,11 @@ function readable(path: string): Readable {
   return {
     path,
     idOf: (item) => rancherList.idOf(item),
-    async *pages(client, ids) {
-      if (!ids) return yield* pagesOf(client, path, { limit: BULK_PAGE_SIZE }, rancherList);
+    async *pages(client, ids): AsyncIterable<Page> {
+      if (!ids) {
+        yield* pagesOf(client, path, { limit: BULK_PAGE_SIZE }, rancherList);
+        return;
+      }
       // Only types whose schema has an id field filter by it. The others send everything, which serves as well.
       for (let start = 0; start < ids.length; start += IDS_PER_REQUEST) {
         const query = { limit: BULK_PAGE_SIZE, id_in: ids.slice(start, start + IDS_PER_REQUEST) };
