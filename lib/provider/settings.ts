@@ -1,4 +1,4 @@
-import { bool, int, string } from '../plugin/schema/fields';
+import { block, bool, int, string, stringList } from '../plugin/schema/fields';
 import { duration } from '../plugin/schema/formats';
 
 export const settingsFields = {
@@ -14,6 +14,11 @@ export const settingsFields = {
   bootstrap: bool('Connects without a token, for `rancher2_bootstrap` only. Falls back to `RANCHER_BOOTSTRAP`.'),
   timeout: string('How long one request is retried while Rancher is unavailable. 120 seconds when left out.', {
     format: duration,
+  }),
+  acknowledged_rules: stringList('Ids of the rules whose findings are accepted, and so left out of every plan.'),
+  air_gap: block('Declares that the site has no internet access. Whatever would reach for it is an error at plan.', {
+    registry: string('The private registry, as `host` or `host:port`.'),
+    internal_hosts: stringList('Host names, domains (with all below them) and CIDRs that the site can reach.'),
   }),
   retries: int('Has no effect.', { deprecated: 'Use "timeout" instead.' }),
 };
