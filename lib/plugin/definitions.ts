@@ -34,7 +34,7 @@ export interface Update extends Change {
 }
 
 export interface PlanAdjustment {
-  /** Top-level values to plan instead. Only those that the configuration leaves out may be changed. */
+  /** Top-level values to plan instead. What is configured may only be changed to its prior value. */
   readonly planned?: Values;
   /** Further attributes whose change replaces the resource. */
   readonly replace?: readonly Path[];

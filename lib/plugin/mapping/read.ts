@@ -64,6 +64,7 @@ function isUnmanaged(field: Field, prior: Value | undefined): boolean {
 }
 
 function readBlock(field: SingleBlock, json: Json | undefined, prior: Value | undefined, inline: boolean): Value {
+  if (field.request && prior !== undefined) return prior;
   if (isUnmanaged(field, prior)) return null;
   const present = isJsonObject(json);
   const value = readDocument(field.fields, present ? json : {}, isValues(prior) ? prior : {}, field.naming);
@@ -82,7 +83,7 @@ function readBlocks(field: BlockList, json: Json | undefined, prior: Value | und
   if (isUnmanaged(field, prior)) return [];
   const before = elementsOf(prior);
   const elements = liveElements(field, json)
-    .filter(({ document }) => !field.serverOwned?.(document))
+    .filter(({ document }) => !field.serverOwned?.(document, before))
     .map(({ key, document }, position) => {
       const identity: Values = field.key === undefined ? {} : { [field.key]: key ?? null };
       const match = counterpart(field, identity, position, before);

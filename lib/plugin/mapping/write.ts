@@ -124,10 +124,11 @@ function writtenBlock(
   if (!isValues(planned)) {
     return isValues(prior) && isJsonObject(live) ? removedBlock(field, live, prior, at) : live;
   }
-  const document = isJsonObject(live) ? live : {};
+  if (field.request && prior != null && sameValue(field, prior, planned)) return live;
+  const document = isJsonObject(live) && !field.request ? live : {};
   // A block that is new to the configuration may exist on the server. Only what it sets is written there.
-  const before = isValues(prior) ? prior : undefined;
-  writeFields(field.fields, field.naming, document, planned, before, at);
+  const before = isValues(prior) && !field.request ? prior : undefined;
+ writeFields(field.fields, field.naming, document, planned, before, at);
   if (before && isZero(document) && !isJsonObject(live)) return live;
   return Object.assign(document, field.constants);
 }
@@ -160,7 +161,7 @@ function writtenBlocks(
   if (after.length === 0 && before.length === 0) return live;
 
   const all = liveElements(field, live);
-  const servers = all.filter(({ document }) => field.serverOwned?.(document));
+  const servers = all.filter(({ document }) => field.serverOwned?.(document, [...before, ...after]));
   const users = all.filter((element) => !servers.includes(element));
   const merge = field.key === undefined ? mergeByContent : mergeByKey;
   const elements = merge(field, users, after, before, at);

@@ -1,4 +1,4 @@
-import type { Json, JsonObject, Unknown, Value } from '../values';
+import type { Json, JsonObject, Unknown, Value, Values } from '../values';
 
 /** What a value means beyond its type. Each part is optional. */
 export interface Format<T> {
@@ -78,6 +78,11 @@ export interface SingleBlockOptions extends BlockOptions {
    * @default 'list'
    */
   readonly nesting?: 'list' | 'unboundedList' | 'object';
+  /**
+   * The block asks for something to be done once, and others ask through the same field. State keeps the last request
+   * whatever the server holds, because undoing such "drift" would do the thing again.
+   */
+  readonly request?: boolean;
 }
 
 export interface BlockListOptions extends BlockOptions {
@@ -88,8 +93,11 @@ export interface BlockListOptions extends BlockOptions {
   /** The API holds the elements as a map by `key`. Give that field `api: false` unless they repeat it. */
   readonly asMap?: boolean;
   readonly maxItems?: number;
-  /** Recognises elements that the server adds by itself. They stay out of state and survive every write. */
-  readonly serverOwned?: (element: JsonObject) => boolean;
+  /**
+   * Recognises elements that the server adds by itself, given those that the user has. They stay out of state and
+   * survive every write.
+   */
+  readonly serverOwned?: (element: JsonObject, tracked: readonly Values[]) => boolean;
 }
 
 export type AttributeType = 'string' | 'bool' | 'int' | 'float' | 'list' | 'map';

@@ -80,3 +80,8 @@ export const base64ValuesInApi: Format<StringMap> = {
 function textOf(json: Json): string {
   return typeof json === 'string' ? json : '';
 }
+
+/** A list whose order means nothing. */
+export const unordered: Format<readonly string[]> = {
+  same: (a, b) => JSON.stringify(a.toSorted()) === JSON.stringify(b.toSorted()),
+};

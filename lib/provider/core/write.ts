@@ -33,10 +33,9 @@ export async function create(model: Model, change: Change, call: Call): Promise<
   const state = firstSight(model, document, { ...change.planned, id });
   const written = { ...write, id, document };
   call.checkpoint(state);
-  await model.afterWrite?.(written, operation);
-  if (!existing && !model.store.unique) written.document = await rewrite(model, id, change, operation);
-
   try {
+    await model.afterWrite?.(written, operation);
+    if (!existing && !model.store.unique) written.document = await rewrite(model, id, change, operation);
     return await seeThrough(model, written, state, call, operation);
   } catch (error) {
     if (!model.rollout?.wait) throw error;

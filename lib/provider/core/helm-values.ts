@@ -1,0 +1,56 @@
+import { isDeepStrictEqual } from 'node:util';
+import { formatYaml, parseYamlMapping } from '../../plugin/schema/documents';
+import { isJsonObject, isZero, type JsonObject } from '../../plugin/values';
+
+/** Helm values as two YAML texts: one that plans show, and one that they hide. */
+export interface SplitValues {
+  readonly plain: string | null;
+  readonly secret: string | null;
+}
+
+/** A value that the user never declared, as after an import, is hidden if its key sounds like this. */
+const SOUNDS_SECRET = /(password|passwd|token|secret|(api|access|secret|private)_?key)$/i;
+
+export function mergeValues({ plain, secret }: SplitValues): JsonObject {
+  return merge(parseYamlMapping(plain ?? ''), parseYamlMapping(secret ?? ''));
+}
+
+export function sameValues(a: SplitValues, b: SplitValues): boolean {
+  return (a.plain === b.plain && a.secret === b.secret) || isDeepStrictEqual(mergeValues(a), mergeValues(b));
+}
+
+/** The server's values as the two texts. A text that still says the same keeps its spelling. */
+export function splitValues(live: JsonObject, prior: SplitValues): SplitValues {
+  if (isDeepStrictEqual(mergeValues(prior), live)) return prior;
+  const [plainBefore, secretBefore] = [parseYamlMapping(prior.plain ?? ''), parseYamlMapping(prior.secret ?? '')];
+  const { plain, secret } = split(live, plainBefore, secretBefore);
+  return {
+    plain: isDeepStrictEqual(plain, plainBefore) ? (prior.plain ?? '') : formatYaml(plain),
+    secret: isDeepStrictEqual(secret, secretBefore) ? (prior.secret ?? '') : formatYaml(secret),
+  };
+}
+
+/** As Helm does it: mappings merge, and anything else is replaced. */
+function merge(base: JsonObject, over: JsonObject): JsonObject {
+  const merged = Object.entries(over).map(([key, value]) => {
+    const below = base[key];
+    return [key, isJsonObject(value) && isJsonObject(below) ? merge(below, value) : value] as const;
+  });
+  return { ...base, ...Object.fromEntries(merged) };
+}
+
+function split(live: JsonObject, plainBefore: JsonObject, secretBefore: JsonObject): { plain: JsonObject; secret: JsonObject } {
+  const parts = { plain: {} as JsonObject, secret: {} as JsonObject };
+  for (const [key, value] of Object.entries(live)) {
+    const [shown, hidden] = [plainBefore[key], secretBefore[key]];
+    if (isJsonObject(value) && !isZero(value) && (hidden === undefined || isJsonObject(hidden))) {
+      const below = split(value, isJsonObject(shown) ? shown : {}, hidden ?? {});
+      if (!isZero(below.plain)) parts.plain[key] = below.plain;
+      if (!isZero(below.secret)) parts.secret[key] = below.secret;
+    } else {
+      const isSecret = hidden !== undefined || (shown === undefined && typeof value === 'string' && SOUNDS_SECRET.test(key));
+      parts[isSecret ? 'secret' : 'plain'][key] = value;
+    }
+  }
+  return parts;
+}
