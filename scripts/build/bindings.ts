@@ -2,13 +2,34 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { dirname, join, relative } from 'node:path';
 import { CodeMaker, TerraformProviderGenerator } from '@cdktf/provider-generator';
 import { PROVIDER_SOURCE, PROVIDER_VERSION } from '../../lib/install/identity';
-import type { ProviderSchema } from '../../lib/plugin/schema/publish';
+import type { ProviderSchema, PublishedBlock } from '../../lib/plugin/schema/publish';
 import { sourcesIn } from './incremental';
 
 type GeneratorSchema = ConstructorParameters<typeof TerraformProviderGenerator>[1];
 type GeneratorTarget = Parameters<TerraformProviderGenerator['generate']>[0];
 
+type ResourceModels = ReturnType<TerraformProviderGenerator['buildResourceModels']>;
+type AttributeModels = ResourceModels[number]['attributes'];
+
 const SCRATCH = join('.cache', 'bindings');
+
+/** Gives blocks their descriptions, where the generator would say only "NAME block". */
+class DescribingGenerator extends TerraformProviderGenerator {
+  override buildResourceModels(...args: Parameters<TerraformProviderGenerator['buildResourceModels']>): ResourceModels {
+    const models = super.buildResourceModels(...args);
+    for (const { attributes, schema } of models) describeBlocks(attributes, schema.block as unknown as PublishedBlock);
+    return models;
+  }
+}
+
+function describeBlocks(attributes: AttributeModels, parent: PublishedBlock): void {
+  for (const attribute of attributes) {
+    const block = parent.block_types?.[attribute.terraformName]?.block;
+    if (!block) continue;
+    Object.assign(attribute, { _description: block.description });
+    describeBlocks(attribute.type.struct?.attributes ?? [], block);
+  }
+}
 
 /** Writes one module for each type, as `cdktf get` would, into `folder/NAME/index.ts`. */
 export async function generateBindings(schema: ProviderSchema, folder: string): Promise<void> {
@@ -18,7 +39,7 @@ export async function generateBindings(schema: ProviderSchema, folder: string): 
     provider_versions: { [PROVIDER_SOURCE]: PROVIDER_VERSION },
   };
   const target = { name: 'rancher2', source: PROVIDER_SOURCE, version: PROVIDER_VERSION };
-  new TerraformProviderGenerator(code, schemas as unknown as GeneratorSchema).generate(target as GeneratorTarget);
+  new DescribingGenerator(code, schemas as unknown as GeneratorSchema).generate(target as GeneratorTarget);
   rmSync(SCRATCH, { recursive: true, force: true });
   await code.save(SCRATCH);
 

@@ -1,0 +1,66 @@
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { IMPLIED_MIRROR, installIntoStack, PROVIDER_SOURCE } from '../../lib/install';
+import { BUNDLE_FOLDER, PACKAGE_ROOT, PROVIDER_VERSION } from '../../lib/install/identity';
+import { writeMirror } from '../../lib/install/mirror';
+import { engineEnvironment, expectSuccess, startEngine } from '../support/engine-process';
+import { scratchFolder } from '../support/scratch';
+
+/** A user's folder: no CLI configuration, and a package.json that makes scripts ES modules. */
+function project(requirement = {}) {
+  const folder = scratchFolder();
+  const required_providers = { rancher2: { source: PROVIDER_SOURCE, ...requirement } };
+  writeFileSync(join(folder, 'main.tf.json'), JSON.stringify({ terraform: { required_providers } }));
+  writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
+  const env = engineEnvironment(undefined, '');
+  return {
+    folder,
+    lock: () => readFileSync(join(folder, '.terraform.lock.hcl'), 'utf8'),
+    cli: (...args) =>
+      spawnSync(process.execPath, [join(PACKAGE_ROOT, 'dist/cli/main.js'), ...args], { cwd: folder, encoding: 'utf8' }),
+    terraform: async (...args) =>
+      expectSuccess(args[0], await startEngine(process.env.TERRAFORM_BINARY_NAME, args, folder, env).result),
+  };
+}
+
+function installEarlierBuild(folder, version) {
+  const bundle = scratchFolder();
+  cpSync(BUNDLE_FOLDER, bundle, { recursive: true });
+  appendFileSync(join(bundle, 'main.js'), '\n// An earlier build.');
+  writeMirror(join(folder, IMPLIED_MIRROR), { source: PROVIDER_SOURCE, version, bundle });
+}
+
+test('a stack starts the provider offline, and init accepts its lock entry as written', async () => {
+  const { folder, lock, terraform } = project({ version: PROVIDER_VERSION });
+  installIntoStack(folder);
+  const written = lock();
+  await terraform('init');
+  expect(lock()).toContain(written);
+  expect((await terraform('providers', 'schema', '-json')).stdout).toContain('"api_url"');
+});
+
+test.each([
+  { title: 'an older version', version: '0.0.1' },
+  { title: 'another build of this version', version: PROVIDER_VERSION },
+])('"install" takes over from $title with no other step than init', async ({ version }) => {
+  const { folder, lock, cli, terraform } = project();
+  installEarlierBuild(folder, version);
+  await terraform('init');
+  const before = lock();
+
+  expect(cli('install').stdout).toContain(`now pins ${PROVIDER_VERSION}`);
+  await terraform('init');
+  await terraform('validate');
+  expect(lock()).not.toBe(before);
+  expect(lock()).toContain(`version = "${PROVIDER_VERSION}"`);
+});
+
+test('"install" says how to require the provider, and reports a failure in one line', () => {
+  const { cli } = project();
+  expect(cli('install', 'mirror').stdout).toContain(`source = "${PROVIDER_SOURCE}"`);
+  expect(cli('install', 'package.json')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^error: .*package\.json.*\n$/),
+  });
+});
