@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { CodeMaker, TerraformProviderGenerator } from '@cdktf/provider-generator';
 import { PROVIDER_SOURCE, PROVIDER_VERSION } from '../../lib/install/identity';
@@ -46,13 +46,14 @@ export async function generateBindings(schema: ProviderSchema, folder: string): 
   const generated = join(SCRATCH, 'providers', target.name);
   // The index files at the top would load every binding at once.
   const modules = sourcesIn(generated).filter((file) => file.endsWith('.ts') && dirname(file) !== generated);
-  const contents = new Map(
-    modules.map((file) => [join(folder, relative(generated, file)), readFileSync(file, 'utf8')]),
-  );
 
   mkdirSync(folder, { recursive: true });
-  for (const file of sourcesIn(folder)) if (!contents.has(file)) rmSync(file);
-  for (const [file, source] of contents) writeIfChanged(file, withoutRegistryLinks(source));
+  for (const name of readdirSync(folder, { recursive: true, encoding: 'utf8' })) {
+    if (!existsSync(join(generated, name))) rmSync(join(folder, name), { recursive: true, force: true });
+  }
+  for (const file of modules) {
+    writeIfChanged(join(folder, relative(generated, file)), withoutRegistryLinks(readFileSync(file, 'utf8')));
+  }
   rmSync(SCRATCH, { recursive: true });
 }
 

@@ -8,7 +8,9 @@ const NOTICE = '<!-- Generated from the declarations in lib/provider by "npm run
 
 /** The Markdown of every reference page, by its path. */
 export async function renderReference(provider: Provider<unknown>, bindings: Bindings): Promise<Map<string, string>> {
-  const pages = new Map([['provider.md', page('The provider block', provider, [bindingNote(bindings, 'Provider', 'rancher2')])]]);
+  const pages = new Map([
+    ['provider.md', page('The provider block', provider, [bindingNote(bindings, 'Provider', 'rancher2')])],
+  ]);
 
   async function addSection(kind: Kind, folder: string, catalog: Catalog<Documented>): Promise<string> {
     const links: string[] = [];

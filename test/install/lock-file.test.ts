@@ -20,10 +20,22 @@ const crlf = (text) => text.replaceAll('\n', '\r\n');
 test.each([
   { title: 'creates the file', before: undefined, after: ours },
   { title: 'adds to other entries', before: `# Note\n\n${other}`, after: `# Note\n\n${other}\n${ours}` },
-  { title: 'replaces an older entry in place', before: `${other}\n${old}\n${similar}`, after: `${other}\n${ours}\n${similar}` },
+  {
+    title: 'replaces an older entry in place',
+    before: `${other}\n${old}\n${similar}`,
+    after: `${other}\n${ours}\n${similar}`,
+  },
   { title: 'changes nothing the second time', before: ours, after: ours },
-  { title: 'reads CRLF and a byte order mark', before: `\uFEFF${crlf(old + other)}`, after: ours.trimEnd() + crlf(`\n${other}`) },
-  { title: 'is not misled by a comment', before: '# provider "localhost/a/b" {\n' + other, after: `# provider "localhost/a/b" {\n${other}\n${ours}` },
+  {
+    title: 'reads CRLF and a byte order mark',
+    before: `\uFEFF${crlf(old + other)}`,
+    after: ours.trimEnd() + crlf(`\n${other}`),
+  },
+  {
+    title: 'is not misled by a comment',
+    before: '# provider "localhost/a/b" {\n' + other,
+    after: `# provider "localhost/a/b" {\n${other}\n${ours}`,
+  },
 ])('$title', ({ before, after }) => {
   const folder = scratchFolder();
   const file = join(folder, '.terraform.lock.hcl');

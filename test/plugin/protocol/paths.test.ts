@@ -14,7 +14,11 @@ test.each([
   { title: 'enters an object directly', path: ['timeouts', 'create'], steps: [name('timeouts'), name('create')] },
   { title: 'keeps a position', path: ['item', 2, 'count'], steps: [name('item'), index(2), name('count')] },
   { title: 'points at an element', path: ['tags', 1], steps: [name('tags'), index(1)] },
-  { title: 'tells a key from a name', path: ['labels', 'name'], steps: [name('labels'), { element_key_string: 'name' }] },
+  {
+    title: 'tells a key from a name',
+    path: ['labels', 'name'],
+    steps: [name('labels'), { element_key_string: 'name' }],
+  },
   { title: 'stops at text that holds a document', path: ['name', 'spec', 0], steps: [name('name')] },
   { title: 'gives nothing for a name that is no field', path: ['constructor'], steps: [] },
 ])('$title', ({ path, steps }) => {

@@ -43,7 +43,9 @@ function frame(message) {
 
 function call({ socket, ca }, path, body = frame(Buffer.alloc(0)), client = terraform) {
   const createConnection = () =>
-    ca ? connectTls({ path: socket, servername: 'localhost', ALPNProtocols: ['h2'], ca, ...client }) : connectPlain(socket);
+    ca
+      ? connectTls({ path: socket, servername: 'localhost', ALPNProtocols: ['h2'], ca, ...client })
+      : connectPlain(socket);
   const session = connect('http://localhost', { createConnection });
   return new Promise((resolve, reject) => {
     const chunks = [];
@@ -56,21 +58,29 @@ function call({ socket, ca }, path, body = frame(Buffer.alloc(0)), client = terr
       .on('trailers', noteStatus)
       .on('data', (chunk) => chunks.push(chunk))
       .on('error', reject)
-      .on('close', () => (status ? resolve({ status, reply: Buffer.concat(chunks).subarray(5) }) : reject(new Error('No answer'))))
+      .on('close', () =>
+        status ? resolve({ status, reply: Buffer.concat(chunks).subarray(5) }) : reject(new Error('No answer')),
+      )
       .end(body);
   }).finally(() => session.destroy());
 }
 
 async function ask(plugin, name, content) {
   const { request, reply } = messagesOf(name);
-  return reply.decode((await call(plugin, `/tfplugin6.Provider/${name}`, frame(encodeMessage(request, content)))).reply);
+  return reply.decode(
+    (await call(plugin, `/tfplugin6.Provider/${name}`, frame(encodeMessage(request, content)))).reply,
+  );
 }
 
 const SCHEMA = '/tfplugin6.Provider/GetProviderSchema';
 
 test('tells a person who runs it what it is', () => {
   const { status, stdout, stderr } = spawnSync(process.execPath, [main], { env: {}, encoding: 'utf8' });
-  expect({ status, stdout, stderr }).toEqual({ status: 1, stdout: '', stderr: expect.stringContaining('Terraform provider') });
+  expect({ status, stdout, stderr }).toEqual({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringContaining('Terraform provider'),
+  });
 });
 
 describe('a running provider', () => {
