@@ -4,3 +4,7 @@ export type { StateChange } from './core/world';
 export type { Fault, FaultHandle } from './http/faults';
 export type { LoggedRequest } from './http/request-log';
 export { type Simulator, startSimulator } from './simulator';
+export type { ClusterScript, ClusterStep, ScriptedFailure } from './core/plot';
+export type { JoinOptions } from './scenarios/join';
+export type { Scenarios } from './scenarios/scenarios';
+export type { ImportedCluster } from './v3/clusters/imported';

@@ -8,6 +8,8 @@ import { generateCertificates } from './http/certificates';
 import { Faults } from './http/faults';
 import { Listener } from './http/listener';
 import type { LoggedRequest } from './http/request-log';
+import { installScenarioRoutes } from './scenarios/routes';
+import { Scenarios } from './scenarios/scenarios';
 import { installV3 } from './v3';
 
 /** A running imitation of a Rancher server. */
@@ -19,6 +21,7 @@ export class Simulator {
   /** The authority behind the server's certificate, as PEM. Empty without `tls`. */
   readonly caCert: string;
   readonly clock: Pick<Clock, 'now' | 'advance' | 'setSpeed'>;
+  readonly scenarios: Scenarios;
   readonly faults = new Faults();
   /** Every request so far, oldest first. Set its `length` to 0 to start afresh. */
   readonly requests: LoggedRequest[] = [];
@@ -37,6 +40,8 @@ export class Simulator {
     this.url = world.url;
     this.caCert = world.caCert;
     this.clock = world.clock;
+    this.scenarios = new Scenarios(world);
+    installScenarioRoutes(world, this.scenarios);
     installV3(world);
     listener.server.on('request', createApp(world, this.faults, this.requests));
   }

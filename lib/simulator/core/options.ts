@@ -94,6 +94,13 @@ export interface SimulatorOptions {
   readonly vsphere?: { readonly templates?: readonly string[]; readonly libraryItems?: readonly string[] };
 
   /**
+   * More Kubernetes versions for RKE1, such as `v1.32.9-rancher1-1`, as a metadata refresh would add them.
+   *
+   * @default - a few for each minor version
+   */
+  readonly rkeVersions?: readonly string[];
+
+  /**
    * Keep every request in `requests`. Turn it off for a simulator that runs for long.
    *
    * @default true

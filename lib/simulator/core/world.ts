@@ -1,10 +1,12 @@
 import { EventEmitter } from 'node:events';
 import { Router } from 'express';
+import ipaddr from 'ipaddr.js';
 import semver from 'semver';
 import { Norman } from '../v3/norman/norman';
 import { Auth } from './auth';
 import { Clock } from './clock';
 import { resolveVersion, type SimulatorOptions } from './options';
+import { Plot } from './plot';
 import { Store, type Stored, type Table } from './store';
 
 /** An object's `state`, `transitioning` or message changed. The last state of every object is `removed`. */
@@ -19,6 +21,8 @@ export interface StateChange {
   readonly at: number;
 }
 
+const SITE_NAME = /^[^.]+$|\.(test|example|internal|local|lan|corp|example\.(com|net|org))$/;
+
 /** All that one simulated Rancher consists of. Each part of the simulator installs itself into it. */
 export class World {
   readonly version: string;
@@ -26,6 +30,7 @@ export class World {
   readonly clock: Clock;
   readonly store = new Store();
   readonly events = new EventEmitter<{ state: [StateChange] }>();
+  readonly plot = new Plot();
   readonly auth: Auth;
   readonly v3: Norman;
   /** Routes that need no token. `request.body` is parsed JSON, or text if it is not JSON. */
@@ -55,6 +60,13 @@ export class World {
   setting(name: string): string {
     const setting = this.store.table<Stored & { value?: string; default?: string }>('setting').get(name);
     return setting?.value || setting?.default || '';
+  }
+
+  /** Whether a download from there would work. Without internet only private addresses and site names answer. */
+  reaches(url: string): boolean {
+    const host = /^(?:\w+:\/\/)?([^/:]*)/.exec(url)?.[1] ?? '';
+    if (this.internet || host === this.options.airGap?.registry.split(/[/:]/)[0]) return true;
+    return ipaddr.isValid(host) ? ipaddr.parse(host).range() !== 'unicast' : SITE_NAME.test(host);
   }
 
   /** The origin for links in the answer to a request. */

@@ -8,7 +8,12 @@ export interface Condition {
   reason?: string;
   message?: string;
   lastUpdateTime?: string;
+  lastTransitionTime?: string;
 }
+
+export const met = (type: string): Condition => ({ type, status: 'True' });
+export const awaited = (type: string, message?: string): Condition => ({ type, status: 'Unknown', message });
+export const failed = (type: string, message: string): Condition => ({ type, status: 'False', reason: 'Error', message });
 
 export interface Summary {
   state: string;
@@ -59,7 +64,8 @@ export function putCondition(object: Stored, condition: Condition, time: string)
   const old = findCondition(object, condition.type);
   const { status, reason, message } = condition;
   if (old?.status === status && old.reason === reason && old.message === message) return false;
-  conditions[old ? conditions.indexOf(old) : conditions.length] = { ...condition, lastUpdateTime: time };
+  const stamped = { ...condition, lastUpdateTime: time, lastTransitionTime: time };
+  conditions[old ? conditions.indexOf(old) : conditions.length] = stamped;
   return true;
 }
 

@@ -60,6 +60,7 @@ export class Exchange {
       return typeof value === 'string' ? value : JSON.stringify(value);
     });
     const { page, pagination } = paginate(selected, url, options.pageSize);
+    for (const object of page) type.onRead?.(object, call);
     const self = `${this.root}/${pluralOf(type).toLowerCase()}`;
     const body = {
       type: 'collection',

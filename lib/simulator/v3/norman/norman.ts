@@ -24,12 +24,13 @@ export class Norman {
   private readonly byPath = new Map<string, V3Type>();
   private readonly shapes = new Map<string, FieldList>();
   private readonly held = new Set<Stored>();
+  private editing: Stored | undefined;
 
   constructor(private readonly world: World) {}
 
   /** Adds types, or replaces those of the same name, and then installs them. */
   register(...types: V3Type[]): void {
-    for (const type of types) for (const entry of Object.entries(type.shapes ?? {})) this.shapes.set(...entry);
+    for (const type of types) this.addShapes(type.shapes ?? {});
     const served = types.filter((type) => type.served?.(this.world) ?? true);
     for (const type of served) {
       this.types.set(type.name, type);
@@ -39,6 +40,15 @@ export class Norman {
       if (!type.stateless && !type.scope && !type.baseType) this.announceStates(type);
     }
     for (const type of served) type.install?.(this.world);
+  }
+
+  /** Declares nested types, which any type's fields may name. */
+  addShapes(shapes: Readonly<Record<string, FieldList>>): void {
+    for (const entry of Object.entries(shapes)) this.shapes.set(...entry);
+  }
+
+  hasShape(name: string): boolean {
+    return this.shapes.has(name);
   }
 
   typesIn(scope: Scope): V3Type[] {
@@ -140,17 +150,33 @@ export class Norman {
     return !table.holds(object);
   }
 
-  /** Keeps an object in `removing` once it is deleted, until the returned function is called. */
-  holdDeletion(name: string, id: string, scopeId?: string): () => void {
-    const object = this.find(name, id, scopeId);
-    this.held.add(object);
-    return () => void this.held.delete(object);
+  /** While held, an object that is deleted stays in `removing`. */
+  holdDeletion(name: string, id: string, held: boolean): void {
+    this.held[held ? 'add' : 'delete'](this.find(name, id));
   }
 
-  /** Sets a condition and saves the object, if that changes anything and the object still exists. */
-  setCondition(name: string, object: Stored, condition: Condition): void {
-    const table = this.table(name);
-    if (putCondition(object, condition, this.world.clock.timestamp()) && table.holds(object)) table.save(object);
+  /** Sets conditions and saves the object, if that changes anything and the object still exists. */
+  setCondition(name: string, object: Stored, ...conditions: Condition[]): void {
+    const changed = conditions.filter((condition) => putCondition(object, condition, this.world.clock.timestamp()));
+    if (changed.length > 0) this.save(name, object);
+  }
+
+  /** Saves a changed object, unless it is gone. */
+  save(name: string, object: Stored): void {
+    if (this.editing !== object && this.table(name).holds(object)) this.table(name).save(object);
+  }
+
+  /** Makes several changes to an object, and saves it once. */
+  atOnce(name: string, object: Stored, edit: () => void): void {
+    this.editing = object;
+    edit();
+    this.editing = undefined;
+    this.save(name, object);
+  }
+
+  /** Runs a process for as long as the object exists and is not being deleted. */
+  runFor(name: string, object: Stored, process: Process): void {
+    this.world.clock.run(process, () => this.table(name).holds(object) && !object.removed);
   }
 
   summary(name: string, object: Stored): Summary {

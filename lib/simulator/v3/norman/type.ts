@@ -72,7 +72,7 @@ export interface V3Type<T extends Stored = Stored> {
   finalize?(object: T, world: World): Process;
   /** Whether the caller can see the object at all. */
   visible?(object: T, call: Call): boolean;
-  /** Runs before each read of one object by its id. */
+  /** Runs before each read of the object, alone or in a list. */
   onRead?(object: T, call: Call): void;
   /** Overrides the state that the conditions give. */
   state?(summary: Summary, object: T): string;

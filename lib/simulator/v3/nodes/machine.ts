@@ -1,0 +1,64 @@
+import { type Process, seconds } from '../../core/clock';
+import { type JsonObject, objectOf, textOf } from '../../core/json';
+import type { World } from '../../core/world';
+import { clustersOf, type Node, type NodePool, templatesOf } from '../model';
+import { awaited, failed, met } from '../norman/conditions';
+import { AWAITING_REGISTRATION, newAddress } from './kubelet';
+
+const ISO_RELEASES = 'https://api.github.com/repos/boot2docker/boot2docker/releases';
+
+/** The driver's output, and the seconds that each line stays. */
+const PROGRESS: [string, number][] = [
+  ['Creating machine...', 60],
+  ['Waiting for SSH to be available...', 30],
+  ['Installing Docker...', 45],
+];
+
+/** Makes the machine of a pool's node. A failure is final for that node. */
+export function* provisionMachine(world: World, node: Node, pool: NodePool): Process {
+  const template = templatesOf(world).get(pool.nodeTemplateId);
+  const config = objectOf(template?.[`${template.driver}Config`]);
+  const report = (message: string): void => world.v3.setCondition('node', node, met('Initialized'), awaited('Provisioned', message));
+
+  yield seconds(2);
+  report('Running pre-create checks...');
+  yield seconds(8);
+  const onVsphere = template?.driver === 'vmwarevsphere';
+  const cluster = clustersOf(world).get(node.clusterId);
+  const scripted = cluster && world.plot.takeFailure('machine', cluster);
+  const problem = scripted ? (scripted.message ?? 'Error in driver during machine creation: insufficient resources') : onVsphere && vsphereProblem(world, config);
+  if (problem) return world.v3.setCondition('node', node, failed('Provisioned', `Error creating machine: ${problem}`));
+
+  if (onVsphere && creationTypeOf(config) === 'legacy') {
+    const url = textOf(config.boot2dockerUrl) || ISO_RELEASES;
+    report(`Downloading /management-state/node/nodes/${node.requestedHostname}/cache/boot2docker.iso from ${url}...`);
+    // The download has no timeout, so the node stays like this.
+    if (!world.reaches(url)) return;
+    yield seconds(30);
+  }
+  for (const [message, duration] of PROGRESS) {
+    report(message);
+    yield seconds(duration);
+  }
+  const taints = [...(template?.nodeTaints ?? []), ...(pool.nodeTaints ?? [])];
+  node.taints = [...new Map(taints.map((taint) => [`${taint.key}:${taint.effect}`, taint])).values()];
+  Object.assign(node, { ipAddress: newAddress(world), sshUser: config.sshUser, labels: { ...objectOf(template?.labels) } });
+  world.v3.setCondition('node', node, met('Provisioned'), met('ConfigSaved'), AWAITING_REGISTRATION);
+}
+
+const creationTypeOf = (config: JsonObject): string => textOf(config.creationType) || 'legacy';
+
+function vsphereProblem({ options: { vsphere } }: World, config: JsonObject): string | undefined {
+  const creationType = creationTypeOf(config);
+  const source = textOf(config.cloneFrom);
+  if (creationType === 'legacy') return undefined;
+  if (!['template', 'vm', 'library'].includes(creationType)) return `creation type ${creationType} not supported`;
+  if (!source) return 'creation type clone needs a VM name to clone from';
+  if (!vsphere) return undefined;
+  if (creationType === 'library') {
+    const item = `${textOf(config.contentLibrary)}/${source}`;
+    return vsphere.libraryItems?.includes(item) ? undefined : `No results found in content library: /${item}`;
+  }
+  const found = vsphere.templates?.some((path) => path === source || path.endsWith(`/${source}`));
+  return found ? undefined : `Error in driver during machine creation: vm '${source}' not found`;
+}

@@ -1,0 +1,27 @@
+import { invalid, notAllowed } from '../../core/errors';
+import type { JsonObject } from '../../core/json';
+import { templatesOf } from '../model';
+import { generatedId } from '../norman/ids';
+import type { V3Type } from '../norman/type';
+import { MANAGEMENT_SHAPES } from '../shapes/management';
+import { driverFields } from './node-driver';
+
+function requireConfig(input: JsonObject): void {
+  if (!Object.keys(input).some((key) => key.endsWith('Config') && input[key])) {
+    throw invalid('MissingRequired', 'a Config field must be set');
+  }
+}
+
+export const cloudCredential: V3Type = {
+  name: 'cloudCredential',
+  fields: MANAGEMENT_SHAPES.cloudCredential,
+  dynamicFields: (world) => driverFields(world, 'credentialConfig'),
+  stateless: true,
+  id: generatedId('cattle-global-data:cc-'),
+  beforeCreate: requireConfig,
+  beforeUpdate: requireConfig,
+  beforeDelete({ id }, { world }) {
+    const template = templatesOf(world).list().find(({ cloudCredentialId }) => cloudCredentialId === id);
+    if (template) throw notAllowed(`Cloud credential is currently referenced by node template ${template.id.split(':')[1]}`);
+  },
+};

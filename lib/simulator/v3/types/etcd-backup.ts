@@ -1,0 +1,46 @@
+import { type Process, seconds } from '../../core/clock';
+import { copyOf, objectOf, textOf, valueAt } from '../../core/json';
+import { nameOf, randomSuffix } from '../../core/names';
+import type { Stored } from '../../core/store';
+import type { World } from '../../core/world';
+import { clustersOf, hasRke1 } from '../model';
+import { awaited, failed, isTrue, met } from '../norman/conditions';
+import { idWithin } from '../norman/ids';
+import type { V3Type } from '../norman/type';
+import { MANAGEMENT_SHAPES } from '../shapes/management';
+
+function* takeSnapshot(world: World, backup: Stored): Process {
+  const { v3 } = world;
+  yield seconds(2);
+  const cluster = clustersOf(world).get(textOf(backup.clusterId));
+  const config = cluster?.rancherKubernetesEngineConfig;
+  if (!config) return;
+  backup.filename ||= `${nameOf(backup.id)}_${world.clock.timestamp()}.zip`;
+  Object.assign(objectOf(backup.status), { kubernetesVersion: config.kubernetesVersion, clusterObject: JSON.stringify(config) });
+  v3.setCondition('etcdBackup', backup, met('Created'), awaited('Completed'));
+  yield seconds(30);
+  const failure = isTrue(cluster, 'Provisioned') ? world.plot.takeFailure('backup', cluster) : {};
+  v3.setCondition('etcdBackup', backup, failure ? failed('Completed', failure.message ?? 'failed to take etcd snapshot') : met('Completed'));
+}
+
+/** What the cluster's `backupEtcd` action does. */
+export function startBackup(world: World, clusterId: string): Stored {
+  const backupConfig = copyOf(objectOf(valueAt(clustersOf(world).get(clusterId), 'rancherKubernetesEngineConfig.services.etcd.backupConfig')));
+  const name = `${clusterId}-m${backupConfig.s3BackupConfig ? 's' : 'l'}-${randomSuffix()}`;
+  return world.v3.create('etcdBackup', { name, clusterId, backupConfig, manual: true });
+}
+
+export const etcdBackup: V3Type = {
+  name: 'etcdBackup',
+  fields: MANAGEMENT_SHAPES.etcdBackup,
+  served: hasRke1,
+  id: idWithin('clusterId', ({ name }) => textOf(name) || `b-${randomSuffix()}`),
+  beforeCreate(draft, { world }) {
+    world.v3.find('cluster', textOf(draft.clusterId));
+    Object.assign(draft, { name: nameOf(draft.id), status: { conditions: [awaited('Created')] } });
+  },
+  afterCreate: (backup, { world }) => world.v3.runFor('etcdBackup', backup, takeSnapshot(world, backup)),
+  *finalize() {
+    yield seconds(5);
+  },
+};

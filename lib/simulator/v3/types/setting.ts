@@ -1,0 +1,71 @@
+import { notAllowed } from '../../core/errors';
+import type { Stored } from '../../core/store';
+import type { World } from '../../core/world';
+import { hasRke1 } from '../model';
+import { namedId } from '../norman/ids';
+import type { V3Type } from '../norman/type';
+import { MANAGEMENT_SHAPES } from '../shapes/management';
+import { currentVersions, minorOf } from './rke-versions';
+
+function defaults(world: World): Record<string, string> {
+  const metadataUrl = `https://releases.rancher.com/kontainer-driver-metadata/release-v2.${minorOf(world.version)}/data.json`;
+  const versions = currentVersions(world);
+  return {
+    'agent-image': `rancher/rancher-agent:${world.version}`,
+    'auth-token-max-ttl-minutes': '129600',
+    'auth-user-session-ttl-minutes': '960',
+    cacerts: '',
+    'engine-install-url': 'https://releases.rancher.com/install-docker/28.1.sh',
+    'engine-iso-url': 'https://releases.rancher.com/os/latest/rancheros-vmware.iso',
+    'first-login': 'true',
+    'kubeconfig-default-token-ttl-minutes': '43200',
+    'kubeconfig-generate-token': 'true',
+    'password-min-length': '12',
+    'rke-metadata-config': JSON.stringify({ 'refresh-interval-minutes': '1440', url: metadataUrl }),
+    'server-url': '',
+    'server-version': 'dev',
+    'system-catalog': 'external',
+    'system-default-registry': '',
+    'telemetry-opt': '',
+    'ui-pl': 'rancher',
+    'k8s-version': versions.at(-1) ?? '',
+    ...(hasRke1(world) && { 'k8s-versions-current': versions.join(','), 'k8s-versions-deprecated': '' }),
+  };
+}
+
+/** What the Helm chart and the image set through the environment. */
+function fromEnvironment({ version, options: { airGap } }: World): Record<string, string> {
+  return { 'server-version': version, ...(airGap && { 'system-catalog': 'bundled', 'system-default-registry': airGap.registry }) };
+}
+
+function refuseIfReadOnly({ id, fromEnvironment }: Stored): void {
+  if (fromEnvironment) throw notAllowed(`${id} is readOnly because its value is from environment variable`);
+  if (id === 'cacerts') throw notAllowed(`${id} is readOnly`);
+}
+
+export const setting: V3Type = {
+  name: 'setting',
+  fields: MANAGEMENT_SHAPES.setting,
+  stateless: true,
+  id: namedId(),
+  beforeUpdate: (_change, stored) => refuseIfReadOnly(stored),
+  beforeDelete: refuseIfReadOnly,
+  present(view, stored) {
+    const source = stored.fromEnvironment ? 'env' : stored.value ? 'db' : 'default';
+    Object.assign(view, { value: stored.value || (stored.default ?? ''), source, customized: source === 'db' });
+  },
+  install(world) {
+    const [presets, environment] = [defaults(world), fromEnvironment(world)];
+    const values: Record<string, string> = { 'server-url': world.url, cacerts: world.caCert, ...environment, ...world.options.settings };
+    for (const id of Object.keys({ ...presets, ...values })) {
+      world.v3.insert('setting', { id, name: id, default: presets[id] ?? '', value: values[id] ?? '', fromEnvironment: id in environment });
+    }
+    for (const id of ['cacerts', 'first-login', 'ui-pl']) {
+      world.publicRoutes.get(`/v3/settings/${id}`, (request, response, next) => {
+        if (world.auth.authenticate(request)) return next();
+        response.json(world.v3.view('setting', world.v3.find('setting', id)));
+      });
+    }
+    world.publicRoutes.get('/cacerts', (_request, response) => void response.type('text').send(world.setting('cacerts')));
+  },
+};
