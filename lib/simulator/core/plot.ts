@@ -53,7 +53,8 @@ export interface JoiningNode {
 
 type FailureKind = 'rke' | 'machine' | 'backup';
 
-const concerns = (name: string | undefined, cluster: Stored): boolean => [undefined, cluster.id, cluster.name].includes(name);
+const concerns = (name: string | undefined, cluster: Stored): boolean =>
+  [undefined, cluster.id, cluster.name].includes(name);
 
 /** What has been scripted to happen to clusters, for the controllers to act out. */
 export class Plot {
@@ -69,7 +70,9 @@ export class Plot {
   }
 
   takeSteps(cluster: Stored, moment: ClusterScript['during']): ClusterStep[] {
-    const script = this.scripts.find(({ cluster: name, during = 'update' }) => during === moment && concerns(name, cluster));
+    const script = this.scripts.find(
+      ({ cluster: name, during = 'update' }) => during === moment && concerns(name, cluster),
+    );
     this.scripts = this.scripts.filter((other) => other !== script);
     return [...(script?.steps ?? [])];
   }
@@ -79,7 +82,9 @@ export class Plot {
   }
 
   takeFailure(kind: FailureKind, cluster: Stored): ScriptedFailure | undefined {
-    const failure = this.failures.find((entry) => entry.kind === kind && entry.left > 0 && concerns(entry.cluster, cluster));
+    const failure = this.failures.find(
+      (entry) => entry.kind === kind && entry.left > 0 && concerns(entry.cluster, cluster),
+    );
     if (failure) failure.left--;
     return failure;
   }

@@ -26,7 +26,10 @@ function flagValues(command: string, name: string): string[] {
 
 function readCommand(world: World, { command, hostname, address }: JoinOptions): JoiningNode {
   const has = (role: string): boolean => new RegExp(`\\s--?(${role}|all-roles)(?![\\w-])`, 'i').test(command);
-  const labels = flagValues(command, 'label').map((label): [string, string] => [label.replace(/=.*/, ''), label.replace(/^[^=]*=?/, '')]);
+  const labels = flagValues(command, 'label').map((label): [string, string] => [
+    label.replace(/=.*/, ''),
+    label.replace(/^[^=]*=?/, ''),
+  ]);
   return {
     hostname: flagValues(command, 'node-name')[0] ?? hostname ?? `node-${randomSuffix()}`,
     address: flagValues(command, 'address')[0] ?? address ?? newAddress(world),
@@ -43,9 +46,17 @@ function readCommand(world: World, { command, hostname, address }: JoinOptions):
 /** Acts as a host that runs a node command. Gives the id of its node. */
 export function joinNode(world: World, options: JoinOptions): string {
   const [secret] = flagValues(textOf(options.command), 'token');
-  const token = world.v3.table('clusterRegistrationToken').list().find((candidate) => candidate.token === secret);
+  const token = world.v3
+    .table('clusterRegistrationToken')
+    .list()
+    .find((candidate) => candidate.token === secret);
   const cluster = clustersOf(world).get(textOf(token?.clusterId));
-  if (!cluster) throw new ApiError(401, 'Unauthorized', "The command has no --token of any cluster. Pass a cluster's node command.");
+  if (!cluster)
+    throw new ApiError(
+      401,
+      'Unauthorized',
+      "The command has no --token of any cluster. Pass a cluster's node command.",
+    );
   const node = readCommand(world, options);
   if (!node.etcd && !node.controlPlane && !node.worker) {
     throw invalid('MissingRequired', 'The command names no role. Add --etcd, --controlplane or --worker.');
@@ -58,7 +69,11 @@ export function joinNode(world: World, options: JoinOptions): string {
   throw invalid('InvalidState', `Cluster "${cluster.name}" is imported or hosted, so it takes no custom nodes.`);
 }
 
-function joinRke1(world: World, cluster: Cluster, { hostname, address, internalAddress, labels, taints, ...roles }: JoiningNode): string {
+function joinRke1(
+  world: World,
+  cluster: Cluster,
+  { hostname, address, internalAddress, labels, taints, ...roles }: JoiningNode,
+): string {
   const id = `${cluster.id}:m-${createHash('md5').update(hostname).digest('hex').slice(0, 12)}`;
   if (nodesOf(world).get(id)) return id;
   const node = world.v3.insert<Node>('node', {

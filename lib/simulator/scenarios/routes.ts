@@ -15,7 +15,8 @@ export function installScenarioRoutes(world: World, scenarios: Scenarios): void 
   const names = Object.getOwnPropertyNames(Scenarios.prototype).filter((name) => name !== 'constructor');
   world.routes.post('/simulator/:name', (request, response) => {
     const { name } = request.params;
-    if (world.auth.callerOf(request).user.id !== ADMIN_ID) throw new ApiError(403, 'PermissionDenied', 'Only the administrator runs scenarios.');
+    if (world.auth.callerOf(request).user.id !== ADMIN_ID)
+      throw new ApiError(403, 'PermissionDenied', 'Only the administrator runs scenarios.');
     if (!names.includes(name)) throw notFound(`There is no scenario "${name}". Use one of: ${names.join(', ')}.`);
     (scenarios[name as keyof Scenarios] as (options: unknown) => void)(objectOf(request.body));
     response.status(204).end();

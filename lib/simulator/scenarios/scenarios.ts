@@ -23,7 +23,10 @@ export class Scenarios {
     const { steps, during = 'update' } = script;
     const known = (step: { state: string }): boolean => ['unavailable', 'error', 'active'].includes(step.state);
     if (!Array.isArray(steps) || !steps.every(known) || !['now', 'update', 'provisioning'].includes(during)) {
-      throw invalid('InvalidOption', 'A script needs "steps" whose state is unavailable, error or active, "during" now, update or provisioning.');
+      throw invalid(
+        'InvalidOption',
+        'A script needs "steps" whose state is unavailable, error or active, "during" now, update or provisioning.',
+      );
     }
     if (during !== 'now') return this.#world.plot.addScript(script);
     const cluster = this.#cluster(script.cluster);
@@ -94,14 +97,19 @@ export class Scenarios {
 
   #cluster(name = ''): Cluster {
     const clusters = clustersOf(this.#world);
-    const cluster = clusters.get(name) ?? clusters.list().find((candidate) => candidate.name === name && !candidate.removed);
+    const cluster =
+      clusters.get(name) ?? clusters.list().find((candidate) => candidate.name === name && !candidate.removed);
     if (!cluster) throw notFound(`The simulator has no cluster with the name or id "${name}".`);
     return cluster;
   }
 
   #node(name: string): Node {
-    const registered = nodesOf(this.#world).list().filter((node) => isTrue(node, 'Registered'));
-    const [node, ...others] = registered.filter(({ id, requestedHostname }) => id === name || requestedHostname === name);
+    const registered = nodesOf(this.#world)
+      .list()
+      .filter((node) => isTrue(node, 'Registered'));
+    const [node, ...others] = registered.filter(
+      ({ id, requestedHostname }) => id === name || requestedHostname === name,
+    );
     if (!node) throw notFound(`The simulator has no registered node with the host name or id "${name}".`);
     if (others.length > 0) throw invalid('NotUnique', `Several nodes have the host name "${name}". Give an id.`);
     return node;

@@ -24,10 +24,34 @@ import { rkeK8sSystemImage } from './types/rke-versions';
 import { setting } from './types/setting';
 import { token } from './types/token';
 
-const SHAPES = [CLUSTER_SHAPES, DRIVER_SHAPES, HOSTED_SHAPES, KUBERNETES_SHAPES, MANAGEMENT_SHAPES, NODE_SHAPES, RKE_SHAPES, RKE_CLOUD_SHAPES, RKE_NETWORK_SHAPES];
+const SHAPES = [
+  CLUSTER_SHAPES,
+  DRIVER_SHAPES,
+  HOSTED_SHAPES,
+  KUBERNETES_SHAPES,
+  MANAGEMENT_SHAPES,
+  NODE_SHAPES,
+  RKE_SHAPES,
+  RKE_CLOUD_SHAPES,
+  RKE_NETWORK_SHAPES,
+];
 
 /** Every type of the v3 API. */
-const V3_TYPES: V3Type[] = [setting, token, rkeK8sSystemImage, nodeDriver, cloudCredential, nodeTemplate, psaTemplate, cluster, clusterRegistrationToken, project, nodePool, node, etcdBackup];
+const V3_TYPES: V3Type[] = [
+  setting,
+  token,
+  rkeK8sSystemImage,
+  nodeDriver,
+  cloudCredential,
+  nodeTemplate,
+  psaTemplate,
+  cluster,
+  clusterRegistrationToken,
+  project,
+  nodePool,
+  node,
+  etcdBackup,
+];
 
 export function installV3(world: World): void {
   world.publicRoutes.get('/ping', (_request, response) => void response.type('text').send('pong'));

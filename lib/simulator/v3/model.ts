@@ -69,11 +69,14 @@ export const poolsOf = (world: World): Table<NodePool> => world.store.table('nod
 export const templatesOf = (world: World): Table<NodeTemplate> => world.store.table('nodeTemplate');
 
 /** RKE's progress lines by cluster id, which Rancher serves as the ConfigMap `provisioning-log`. */
-export const provisioningLogsOf = (world: World): Table<Stored & { log: string }> => world.store.table('provisioningLog');
+export const provisioningLogsOf = (world: World): Table<Stored & { log: string }> =>
+  world.store.table('provisioningLog');
 
 /** A cluster's nodes, but for those being deleted. */
 export function liveNodes(world: World, clusterId: string): Node[] {
-  return nodesOf(world).within(clusterId).filter((node) => !node.removed);
+  return nodesOf(world)
+    .within(clusterId)
+    .filter((node) => !node.removed);
 }
 
 export const isWorkerOnly = (node: Roles): boolean => !node.etcd && !node.controlPlane;

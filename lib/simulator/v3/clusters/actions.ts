@@ -8,7 +8,8 @@ import type { Action } from '../norman/type';
 import { startBackup } from '../types/etcd-backup';
 import { generateKubeconfig } from './kubeconfig';
 
-const backupConfigOf = (cluster: Cluster): unknown => valueAt(cluster.rancherKubernetesEngineConfig, 'services.etcd.backupConfig');
+const backupConfigOf = (cluster: Cluster): unknown =>
+  valueAt(cluster.rancherKubernetesEngineConfig, 'services.etcd.backupConfig');
 
 /** Actions ask for their work through the RKE config, which starts a run. */
 function request(world: World, cluster: Cluster, change: RkeConfig): void {
@@ -20,12 +21,14 @@ function restore(world: World, cluster: Cluster, { etcdBackupId, restoreRkeConfi
   const id = textOf(etcdBackupId);
   if (id.split(':').length !== 2) throw invalid('InvalidFormat', `invalid input id ${id}`);
   const backup = world.v3.table('etcdBackup').get(id);
-  if (!backup) throw serverError(`failed to get backup config: etcdbackups.management.cattle.io "${nameOf(id)}" not found`);
+  if (!backup)
+    throw serverError(`failed to get backup config: etcdbackups.management.cattle.io "${nameOf(id)}" not found`);
   if (valueAt(backup, 'backupConfig.s3BackupConfig') && !valueAt(backupConfigOf(cluster), 's3BackupConfig')) {
     throw notAllowed(`cannot restore backup ${nameOf(id)}: the cluster has no S3 configuration`);
   }
   const saved = JSON.parse(textOf(valueAt(backup, 'status.clusterObject')) || '{}') as RkeConfig;
-  if (restoreRkeConfig && !saved.kubernetesVersion) throw notAllowed(`unable to restore RKE config, backup contains no cluster object: ${id}`);
+  if (restoreRkeConfig && !saved.kubernetesVersion)
+    throw notAllowed(`unable to restore RKE config, backup contains no cluster object: ${id}`);
   if (restoreRkeConfig === 'all') cluster.rancherKubernetesEngineConfig = saved;
   const version = restoreRkeConfig === 'kubernetesVersion' && { kubernetesVersion: saved.kubernetesVersion };
   request(world, cluster, { ...version, restore: { restore: true, snapshotName: id } });
@@ -45,7 +48,12 @@ export const CLUSTER_ACTIONS: Record<string, Action<Cluster>> = {
     run(cluster, _input, { world }) {
       const { id, created } = startBackup(world, cluster.id);
       const metadata = { name: nameOf(id), namespace: cluster.id, creationTimestamp: created };
-      return { apiVersion: 'management.cattle.io/v3', kind: 'EtcdBackup', metadata, spec: { clusterId: cluster.id, manual: true } };
+      return {
+        apiVersion: 'management.cattle.io/v3',
+        kind: 'EtcdBackup',
+        metadata,
+        spec: { clusterId: cluster.id, manual: true },
+      };
     },
   },
   restoreFromEtcdBackup: {
@@ -64,7 +72,8 @@ export const CLUSTER_ACTIONS: Record<string, Action<Cluster>> = {
     },
   },
   rotateEncryptionKey: {
-    offered: (cluster) => !!valueAt(cluster.rancherKubernetesEngineConfig, 'services.kubeApi.secretsEncryptionConfig.enabled'),
+    offered: (cluster) =>
+      !!valueAt(cluster.rancherKubernetesEngineConfig, 'services.kubeApi.secretsEncryptionConfig.enabled'),
     run(cluster, _input, { world }) {
       request(world, cluster, { rotateEncryptionKey: true });
       return { type: 'rotateEncryptionKeyOutput', message: 'starting rotate encryption key' };

@@ -61,6 +61,16 @@ export function connectAgent(world: World, cluster: Cluster): void {
   cluster.apiEndpoint ??= 'https://10.43.0.1:443';
   cluster.caCert ??= Buffer.from(world.caCert).toString('base64');
   cluster.agentImage = world.setting('agent-image');
-  const checks = ['Pending', 'Provisioned', 'Waiting', 'AgentDeployed', 'NoDiskPressure', 'NoMemoryPressure', 'Connected', 'Ready', 'Updated'];
+  const checks = [
+    'Pending',
+    'Provisioned',
+    'Waiting',
+    'AgentDeployed',
+    'NoDiskPressure',
+    'NoMemoryPressure',
+    'Connected',
+    'Ready',
+    'Updated',
+  ];
   world.v3.setCondition('cluster', cluster, ...checks.map(met));
 }

@@ -25,14 +25,22 @@ export interface ImportedCluster {
 }
 
 /** The cluster's agent has reached Rancher. */
-export function adopt(world: World, cluster: Cluster, { version = 'v1.31.9+rke2r1', workers = 1 }: ImportedCluster): void {
+export function adopt(
+  world: World,
+  cluster: Cluster,
+  { version = 'v1.31.9+rke2r1', workers = 1 }: ImportedCluster,
+): void {
   const distribution = /\+(rke2|k3s)/.exec(version)?.[1];
   Object.assign(cluster, { driver: distribution ?? 'imported', provider: distribution ?? '' });
   setVersion(cluster, version);
   if (distribution) {
     const strategy = { [`${distribution}upgradeStrategy`]: { serverConcurrency: 1, workerConcurrency: 1 } };
     const config = objectOf(cluster[`${distribution}Config`]);
-    cluster[`${distribution}Config`] = { ...strategy, ...config, kubernetesVersion: config.kubernetesVersion || version };
+    cluster[`${distribution}Config`] = {
+      ...strategy,
+      ...config,
+      kubernetesVersion: config.kubernetesVersion || version,
+    };
   }
   for (let index = 0; index <= workers; index++) {
     const node = world.v3.insert<Node>('node', {
@@ -52,9 +60,17 @@ export function adopt(world: World, cluster: Cluster, { version = 'v1.31.9+rke2r
 }
 
 export function* register(world: World, cluster: Cluster, imported: ImportedCluster): Process {
-  world.v3.setCondition('cluster', cluster, met('Pending'), met('Provisioned'), awaited('Waiting', 'Waiting for API to be available'));
+  world.v3.setCondition(
+    'cluster',
+    cluster,
+    met('Pending'),
+    met('Provisioned'),
+    awaited('Waiting', 'Waiting for API to be available'),
+  );
   yield seconds(30);
-  yield* playSteps(world, cluster, world.plot.takeSteps(cluster, 'provisioning'), () => adopt(world, cluster, imported));
+  yield* playSteps(world, cluster, world.plot.takeSteps(cluster, 'provisioning'), () =>
+    adopt(world, cluster, imported),
+  );
 }
 
 /** Rancher takes a version for an imported RKE2 or K3s cluster only once it knows the running one. */
@@ -63,7 +79,8 @@ export function checkVersionChange(change: JsonObject, stored: Cluster): void {
   if (!config) return;
   const notReady = new ApiError(409, 'Conflict', 'k3s version upgrade is not ready, try again later');
   if (!objectOf(config).kubernetesVersion) throw notReady;
-  if (change.k3sConfig && !stored.k3sConfig) throw invalid('InvalidBodyContent', 'k3sConfig cannot be changed from nil');
+  if (change.k3sConfig && !stored.k3sConfig)
+    throw invalid('InvalidBodyContent', 'k3sConfig cannot be changed from nil');
   if (!stored.version) throw notReady;
 }
 
@@ -75,7 +92,11 @@ export function installImportedUpgrades(world: World): void {
     const wanted = textOf(valueAt(cluster, `${cluster.driver}Config.kubernetesVersion`));
     if (wanted.localeCompare(cluster.version.gitVersion, 'en', { numeric: true }) <= 0) return;
     busy.add(cluster);
-    world.v3.runFor('cluster', cluster, upgrade(world, cluster, wanted, () => busy.delete(cluster)));
+    world.v3.runFor(
+      'cluster',
+      cluster,
+      upgrade(world, cluster, wanted, () => busy.delete(cluster)),
+    );
   });
 }
 

@@ -20,10 +20,15 @@ function endpointsOf(world: World, cluster: Cluster): Endpoint[] {
   const proxied = { name: cluster.name, server, ca: base64(world.setting('cacerts')) };
   const { enabled, fqdn, caCerts } = objectOf(cluster.localClusterAuthEndpoint);
   if (!enabled) return [proxied];
-  if (fqdn) return [proxied, { name: `${cluster.name}-fqdn`, server: `https://${textOf(fqdn)}`, ca: base64(textOf(caCerts)) }];
+  if (fqdn)
+    return [proxied, { name: `${cluster.name}-fqdn`, server: `https://${textOf(fqdn)}`, ca: base64(textOf(caCerts)) }];
   const direct = liveNodes(world, cluster.id)
     .filter((node) => node.controlPlane && node.ipAddress)
-    .map((node) => ({ name: `${cluster.name}-${node.requestedHostname}`, server: `https://${node.ipAddress}:6443`, ca: textOf(cluster.caCert) }));
+    .map((node) => ({
+      name: `${cluster.name}-${node.requestedHostname}`,
+      server: `https://${node.ipAddress}:6443`,
+      ca: textOf(cluster.caCert),
+    }));
   return [proxied, ...direct];
 }
 
@@ -47,7 +52,10 @@ export function generateKubeconfig(world: World, cluster: Cluster, userId: strin
   const config = {
     apiVersion: 'v1',
     kind: 'Config',
-    clusters: endpoints.map(({ name, server, ca }) => ({ name, cluster: { server, ...(ca && { 'certificate-authority-data': ca }) } })),
+    clusters: endpoints.map(({ name, server, ca }) => ({
+      name,
+      cluster: { server, ...(ca && { 'certificate-authority-data': ca }) },
+    })),
     users: [{ name: cluster.name, user: credentials(world, cluster, userId) }],
     contexts: endpoints.map(({ name }) => ({ name, context: { user: cluster.name, cluster: name } })),
     'current-context': cluster.name,

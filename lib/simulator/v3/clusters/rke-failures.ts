@@ -15,9 +15,12 @@ export function configProblem(world: World, config: RkeConfig): string | undefin
   const version = config.kubernetesVersion ?? '';
   const plugin = textOf(valueAt(config, 'network.plugin')) || 'canal';
   const strategy = textOf(valueAt(config, 'authentication.strategy')) || 'x509';
-  if (!world.v3.table('rkeK8sSystemImage').get(`cattle-global-data:${version}`)) return `failed to find system images for version ${version}`;
-  if (usesRemovedAwsProvider(config) && semver.gte(world.version, '2.8.0-rc2')) return `Cloud provider aws is invalid for [${version}]`;
-  if (!NETWORK_PLUGINS.includes(plugin)) return `Failed to validate cluster: Network plugin [${plugin}] is not supported`;
+  if (!world.v3.table('rkeK8sSystemImage').get(`cattle-global-data:${version}`))
+    return `failed to find system images for version ${version}`;
+  if (usesRemovedAwsProvider(config) && semver.gte(world.version, '2.8.0-rc2'))
+    return `Cloud provider aws is invalid for [${version}]`;
+  if (!NETWORK_PLUGINS.includes(plugin))
+    return `Failed to validate cluster: Network plugin [${plugin}] is not supported`;
   if (!strategy.split('|').every((name) => ['x509', 'webhook'].includes(name.trim()))) {
     return `Failed to validate cluster: Authentication strategy [${strategy}] is not supported`;
   }
@@ -25,17 +28,25 @@ export function configProblem(world: World, config: RkeConfig): string | undefin
 }
 
 /** What goes wrong on the hosts. A kubelet that never started makes later attempts miss its node instead. */
-export function hostProblem(world: World, cluster: Cluster, config: RkeConfig, nodes: Node[], attempt: number): string | undefined {
+export function hostProblem(
+  world: World,
+  cluster: Cluster,
+  config: RkeConfig,
+  nodes: Node[],
+  attempt: number,
+): string | undefined {
   const [first] = nodes;
   const scripted = world.plot.takeFailure('rke', cluster);
   if (scripted?.message) return scripted.message;
 
-  const registry = textOf(config.privateRegistries?.[0]?.url) || world.setting('system-default-registry') || 'registry-1.docker.io';
+  const registry =
+    textOf(config.privateRegistries?.[0]?.url) || world.setting('system-default-registry') || 'registry-1.docker.io';
   if (!world.reaches(registry)) {
     return `Failed to pull image [rancher/rke-tools] on host [${first?.ipAddress}]: Get "https://${registry}/v2/": dial tcp: i/o timeout`;
   }
   const lost = nodes.find((node) => node.controlPlane && isLost(node));
-  if (lost) return `cannot proceed with upgrade of controlplane since 1 host(s) cannot be reached prior to upgrade: [${lost.ipAddress}]`;
+  if (lost)
+    return `cannot proceed with upgrade of controlplane since 1 host(s) cannot be reached prior to upgrade: [${lost.ipAddress}]`;
 
   const lacksRuntime = minorOf(config.kubernetesVersion) >= 24 && !config.enableCriDockerd;
   if (!scripted && !lacksRuntime && !usesRemovedAwsProvider(config)) return undefined;

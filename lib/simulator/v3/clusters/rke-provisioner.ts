@@ -3,7 +3,18 @@ import { minutes, type Process, seconds } from '../../core/clock';
 import { copyOf, valueAt } from '../../core/json';
 import type { ClusterStep } from '../../core/plot';
 import type { World } from '../../core/world';
-import { type Cluster, clustersOf, type ClusterSpec, isWorkerOnly, liveNodes, type Node, nodesOf, provisioningLogsOf, type RkeConfig, type RkeNode } from '../model';
+import {
+  type Cluster,
+  clustersOf,
+  type ClusterSpec,
+  isWorkerOnly,
+  liveNodes,
+  type Node,
+  nodesOf,
+  provisioningLogsOf,
+  type RkeConfig,
+  type RkeNode,
+} from '../model';
 import { isLost } from '../nodes/kubelet';
 import { awaited, findCondition, isTrue, met, failed } from '../norman/conditions';
 import { connectAgent, leadingSteps, playSteps, setVersion } from './health';
@@ -24,7 +35,14 @@ const PHASES: [string, number][] = [
 ];
 
 /** The parts of the config that worker-only nodes run. */
-const WORKER_SETTINGS = ['kubernetesVersion', 'services.kubelet', 'services.kubeproxy', 'cloudProvider', 'privateRegistries', 'enableCriDockerd'];
+const WORKER_SETTINGS = [
+  'kubernetesVersion',
+  'services.kubelet',
+  'services.kubeproxy',
+  'cloudProvider',
+  'privateRegistries',
+  'enableCriDockerd',
+];
 
 /** Runs RKE whenever a cluster's config or set of nodes differs from what was last applied. */
 export function installRkeProvisioner(world: World): void {
@@ -39,8 +57,15 @@ export function installRkeProvisioner(world: World): void {
 }
 
 function toRkeNode(node: Node): RkeNode {
-  const role = Object.entries({ etcd: node.etcd, controlplane: node.controlPlane, worker: node.worker }).filter(([, has]) => has);
-  const host = { address: node.ipAddress, hostnameOverride: node.requestedHostname, port: '22', user: node.sshUser ?? 'root' };
+  const role = Object.entries({ etcd: node.etcd, controlplane: node.controlPlane, worker: node.worker }).filter(
+    ([, has]) => has,
+  );
+  const host = {
+    address: node.ipAddress,
+    hostnameOverride: node.requestedHostname,
+    port: '22',
+    user: node.sshUser ?? 'root',
+  };
   return { nodeId: node.id, role: role.map(([name]) => name), ...host };
 }
 
@@ -72,7 +97,9 @@ class Provisioner {
     const { world, cluster } = this;
     const all = liveNodes(world, cluster.id);
     const nodes = all.filter((node) => isTrue(node, 'Provisioned'));
-    const unfinished = all.find((node) => !isWorkerOnly(node) && findCondition(node, 'Provisioned')?.status === 'Unknown');
+    const unfinished = all.find(
+      (node) => !isWorkerOnly(node) && findCondition(node, 'Provisioned')?.status === 'Unknown',
+    );
     if (unfinished) return this.wait(`waiting for ${unfinished.requestedHostname} to finish provisioning`);
     if (!['etcd', 'controlPlane', 'worker'].every((role) => nodes.some((node) => node[role]))) {
       return this.wait('waiting for etcd, controlplane and worker nodes to be registered');
@@ -85,11 +112,18 @@ class Provisioner {
     if (world.clock.now() < (this.failure?.retryAt ?? 0)) return;
 
     const onlyWorkers = applied && isDeepStrictEqual(withoutWorkers(config), withoutWorkers(applied));
-    world.v3.runFor('cluster', cluster, this.exclusively(onlyWorkers ? this.admitWorkers(config, nodes) : this.run(config, nodes, applied)));
+    world.v3.runFor(
+      'cluster',
+      cluster,
+      this.exclusively(onlyWorkers ? this.admitWorkers(config, nodes) : this.run(config, nodes, applied)),
+    );
   }
 
   private wait(message: string): void {
-    this.world.v3.setCondition('cluster', this.cluster, { ...awaited(this.condition, message), reason: 'Provisioning' });
+    this.world.v3.setCondition('cluster', this.cluster, {
+      ...awaited(this.condition, message),
+      reason: 'Provisioning',
+    });
   }
 
   private *exclusively(process: Process): Process {
@@ -131,7 +165,10 @@ class Provisioner {
     }
     if (!applied) return yield* this.awaitAgent();
     yield* this.conclude(steps);
-    if (config.rotateCertificates || WORKER_SETTINGS.some((path) => !isDeepStrictEqual(valueAt(config, path), valueAt(applied, path)))) {
+    if (
+      config.rotateCertificates ||
+      WORKER_SETTINGS.some((path) => !isDeepStrictEqual(valueAt(config, path), valueAt(applied, path)))
+    ) {
       world.v3.runFor('cluster', cluster, upgradeWorkers(world, cluster));
     }
   }
@@ -170,7 +207,9 @@ class Provisioner {
     }
     if (config.rotateCertificates || !cluster.certificatesExpiration) {
       const expirationDate = new Date(this.world.clock.now() + minutes(60 * 24 * 3650)).toISOString();
-      cluster.certificatesExpiration = Object.fromEntries(['kube-apiserver', 'kube-ca', 'kube-node'].map((name) => [name, { expirationDate }]));
+      cluster.certificatesExpiration = Object.fromEntries(
+        ['kube-apiserver', 'kube-ca', 'kube-node'].map((name) => [name, { expirationDate }]),
+      );
     }
     cluster.appliedSpec = this.specWith(withoutRequests(config));
     cluster.nodeVersion ??= 1;
@@ -180,7 +219,13 @@ class Provisioner {
 
   private *awaitAgent(): Process {
     const { world, cluster } = this;
-    world.v3.setCondition('cluster', cluster, met('Provisioned'), met('Updated'), awaited('Waiting', 'Waiting for API to be available'));
+    world.v3.setCondition(
+      'cluster',
+      cluster,
+      met('Provisioned'),
+      met('Updated'),
+      awaited('Waiting', 'Waiting for API to be available'),
+    );
     yield seconds(30);
     yield* playSteps(world, cluster, world.plot.takeSteps(cluster, 'provisioning'), () => connectAgent(world, cluster));
   }
@@ -193,13 +238,19 @@ class Provisioner {
 
   private specWith(config: RkeConfig): ClusterSpec {
     const { cluster } = this;
-    const shared = [...this.world.v3.fieldsOf('clusterSpec').keys()].map((name): [string, unknown] => [name, cluster[name]]);
+    const shared = [...this.world.v3.fieldsOf('clusterSpec').keys()].map((name): [string, unknown] => [
+      name,
+      cluster[name],
+    ]);
     return copyOf({ ...Object.fromEntries(shared), displayName: cluster.name, rancherKubernetesEngineConfig: config });
   }
 
   private log(level: string, message: string): void {
     const logs = provisioningLogsOf(this.world);
     const lines = logs.get(this.cluster.id)?.log.trimEnd().split('\n').slice(-LOG_LINES_KEPT) ?? [];
-    logs.save({ id: this.cluster.id, log: [...lines, `${this.world.clock.timestamp()} [${level}] ${message}`, ''].join('\n') });
+    logs.save({
+      id: this.cluster.id,
+      log: [...lines, `${this.world.clock.timestamp()} [${level}] ${message}`, ''].join('\n'),
+    });
   }
 }

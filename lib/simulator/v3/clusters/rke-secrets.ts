@@ -31,11 +31,17 @@ function visit(value: unknown, earlier: unknown, [key = '', ...rest]: string[], 
   if (Array.isArray(value)) {
     const registries = Array.isArray(earlier) ? (earlier as JsonObject[]) : [];
     for (const item of value as JsonObject[]) {
-      visit(item, registries.find(({ url, user }) => url === item.url && user === item.user), rest, visitor);
+      visit(
+        item,
+        registries.find(({ url, user }) => url === item.url && user === item.user),
+        rest,
+        visitor,
+      );
     }
   } else if (isObject(value)) {
     if (rest.length === 0) return visitor(value, key, objectOf(earlier));
-    for (const name of key === '*' ? Object.keys(value) : [key]) visit(value[name], objectOf(earlier)[name], rest, visitor);
+    for (const name of key === '*' ? Object.keys(value) : [key])
+      visit(value[name], objectOf(earlier)[name], rest, visitor);
   }
 }
 
@@ -43,10 +49,15 @@ function visit(value: unknown, earlier: unknown, [key = '', ...rest]: string[], 
 export function keepSecrets(cluster: Cluster, before?: Cluster): void {
   const names = { ...objectOf(cluster.clusterSecrets) };
   for (const [path, name] of Object.entries(MOVED)) {
-    visit(cluster.rancherKubernetesEngineConfig, before?.rancherKubernetesEngineConfig, path.split('.'), (holder, key, earlier) => {
-      if (!holder[key] && earlier[key]) holder[key] = earlier[key];
-      if (holder[key]) names[name] ??= `cluster-secret-${randomSuffix()}`;
-    });
+    visit(
+      cluster.rancherKubernetesEngineConfig,
+      before?.rancherKubernetesEngineConfig,
+      path.split('.'),
+      (holder, key, earlier) => {
+        if (!holder[key] && earlier[key]) holder[key] = earlier[key];
+        if (holder[key]) names[name] ??= `cluster-secret-${randomSuffix()}`;
+      },
+    );
   }
   cluster.clusterSecrets = names;
 }

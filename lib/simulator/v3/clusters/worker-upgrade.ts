@@ -14,7 +14,8 @@ export function bringUpToDate(world: World, cluster: Cluster, node: Node): void 
 /** Worker-only nodes are upgraded after RKE's run, which leaves a short, misleading `active` in between. */
 export function* upgradeWorkers(world: World, cluster: Cluster): Process {
   const { v3 } = world;
-  const workers = (): Node[] => liveNodes(world, cluster.id).filter((node) => isWorkerOnly(node) && isTrue(node, 'Registered'));
+  const workers = (): Node[] =>
+    liveNodes(world, cluster.id).filter((node) => isWorkerOnly(node) && isTrue(node, 'Registered'));
   if (workers().length === 0) return;
   yield seconds(3);
   const nodeVersion = (cluster.nodeVersion = (cluster.nodeVersion ?? 0) + 1);
@@ -25,7 +26,9 @@ export function* upgradeWorkers(world: World, cluster: Cluster): Process {
     const outdated = workers().filter((node) => node.appliedNodeVersion !== nodeVersion);
     if (outdated.length === 0) return v3.setCondition('cluster', cluster, met('Upgraded'));
     const limit = maxUnavailable(cluster.rancherKubernetesEngineConfig, 'Worker', workers().length);
-    const batch = outdated.filter((node) => !isLost(node)).slice(0, Math.max(0, limit - workers().filter(isLost).length));
+    const batch = outdated
+      .filter((node) => !isLost(node))
+      .slice(0, Math.max(0, limit - workers().filter(isLost).length));
     for (const node of batch) v3.setCondition('node', node, awaited('Upgraded'));
     yield seconds(45);
     for (const node of batch.filter((member) => !isLost(member))) {

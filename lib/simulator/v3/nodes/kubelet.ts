@@ -41,6 +41,8 @@ export function startKubelet(world: World, node: Node, version: string): void {
 /** The node's host drops off the network, or comes back. */
 export function setReachable(world: World, node: Node, reachable: boolean): void {
   const others = (node.taints ?? []).filter(({ key }) => key !== UNREACHABLE);
-  node.taints = reachable ? others : [...others, ...['NoSchedule', 'NoExecute'].map((effect) => ({ key: UNREACHABLE, effect }))];
+  node.taints = reachable
+    ? others
+    : [...others, ...['NoSchedule', 'NoExecute'].map((effect) => ({ key: UNREACHABLE, effect }))];
   world.v3.setCondition('node', node, reachable ? READY : SILENT);
 }

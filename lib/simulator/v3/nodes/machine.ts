@@ -18,7 +18,8 @@ const PROGRESS: [string, number][] = [
 export function* provisionMachine(world: World, node: Node, pool: NodePool): Process {
   const template = templatesOf(world).get(pool.nodeTemplateId);
   const config = objectOf(template?.[`${template.driver}Config`]);
-  const report = (message: string): void => world.v3.setCondition('node', node, met('Initialized'), awaited('Provisioned', message));
+  const report = (message: string): void =>
+    world.v3.setCondition('node', node, met('Initialized'), awaited('Provisioned', message));
 
   yield seconds(2);
   report('Running pre-create checks...');
@@ -26,7 +27,9 @@ export function* provisionMachine(world: World, node: Node, pool: NodePool): Pro
   const onVsphere = template?.driver === 'vmwarevsphere';
   const cluster = clustersOf(world).get(node.clusterId);
   const scripted = cluster && world.plot.takeFailure('machine', cluster);
-  const problem = scripted ? (scripted.message ?? 'Error in driver during machine creation: insufficient resources') : onVsphere && vsphereProblem(world, config);
+  const problem = scripted
+    ? (scripted.message ?? 'Error in driver during machine creation: insufficient resources')
+    : onVsphere && vsphereProblem(world, config);
   if (problem) return world.v3.setCondition('node', node, failed('Provisioned', `Error creating machine: ${problem}`));
 
   if (onVsphere && creationTypeOf(config) === 'legacy') {
@@ -42,7 +45,11 @@ export function* provisionMachine(world: World, node: Node, pool: NodePool): Pro
   }
   const taints = [...(template?.nodeTaints ?? []), ...(pool.nodeTaints ?? [])];
   node.taints = [...new Map(taints.map((taint) => [`${taint.key}:${taint.effect}`, taint])).values()];
-  Object.assign(node, { ipAddress: newAddress(world), sshUser: config.sshUser, labels: { ...objectOf(template?.labels) } });
+  Object.assign(node, {
+    ipAddress: newAddress(world),
+    sshUser: config.sshUser,
+    labels: { ...objectOf(template?.labels) },
+  });
   world.v3.setCondition('node', node, met('Provisioned'), met('ConfigSaved'), AWAITING_REGISTRATION);
 }
 

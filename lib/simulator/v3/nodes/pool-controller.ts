@@ -24,14 +24,19 @@ export function installPoolController(world: World): void {
 
     const next = Math.min(...nodesOfPool(world, pool).map((node) => replaceAt(node, pool)));
     alarms.get(pool)?.();
-    if (next < Infinity) alarms.set(pool, world.clock.after(next - now, () => enqueue(pool.id)));
+    if (next < Infinity)
+      alarms.set(
+        pool,
+        world.clock.after(next - now, () => enqueue(pool.id)),
+      );
   });
   nodesOf(world).watch(({ nodePoolId }) => nodePoolId && enqueue(nodePoolId));
 }
 
 /** When the pool gives up on a node. */
 function replaceAt(node: Node, { deleteNotReadyAfterSecs }: NodePool): number {
-  if (findCondition(node, 'Provisioned')?.status === 'False') return Date.parse(textOf(node.created)) + FAILED_NODE_LIFETIME;
+  if (findCondition(node, 'Provisioned')?.status === 'False')
+    return Date.parse(textOf(node.created)) + FAILED_NODE_LIFETIME;
   const ready = findCondition(node, 'Ready');
   if (ready?.status !== 'Unknown' || !deleteNotReadyAfterSecs) return Infinity;
   return Date.parse(ready.lastTransitionTime ?? '') + seconds(deleteNotReadyAfterSecs);
@@ -40,7 +45,9 @@ function replaceAt(node: Node, { deleteNotReadyAfterSecs }: NodePool): number {
 function resize(world: World, pool: NodePool): void {
   const { etcd = false, controlPlane = false } = pool;
   const roles = { etcd, controlPlane, worker: !!pool.worker || (!etcd && !controlPlane) };
-  const nodes = nodesOfPool(world, pool).sort((a, b) => a.requestedHostname.localeCompare(b.requestedHostname, 'en', { numeric: true }));
+  const nodes = nodesOfPool(world, pool).sort((a, b) =>
+    a.requestedHostname.localeCompare(b.requestedHostname, 'en', { numeric: true }),
+  );
   for (const node of nodes.splice(Math.max(0, pool.quantity))) world.v3.remove('node', node.id);
   for (const node of nodes) {
     const same = node.etcd === etcd && node.controlPlane === controlPlane && node.worker === roles.worker;
@@ -65,7 +72,11 @@ function resize(world: World, pool: NodePool): void {
 function freeHostname(world: World, { clusterId, hostnamePrefix }: NodePool): string {
   const digits = /\d*$/.exec(hostnamePrefix)?.[0] ?? '';
   const stem = hostnamePrefix.slice(0, hostnamePrefix.length - digits.length);
-  const taken = new Set(nodesOf(world).within(clusterId).map((node) => node.requestedHostname));
+  const taken = new Set(
+    nodesOf(world)
+      .within(clusterId)
+      .map((node) => node.requestedHostname),
+  );
   for (let number = Number(digits || 1); ; number++) {
     const hostname = stem + String(number).padStart(digits.length, '0');
     if (!taken.has(hostname)) return hostname;

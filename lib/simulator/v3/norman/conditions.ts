@@ -13,7 +13,12 @@ export interface Condition {
 
 export const met = (type: string): Condition => ({ type, status: 'True' });
 export const awaited = (type: string, message?: string): Condition => ({ type, status: 'Unknown', message });
-export const failed = (type: string, message: string): Condition => ({ type, status: 'False', reason: 'Error', message });
+export const failed = (type: string, message: string): Condition => ({
+  type,
+  status: 'False',
+  reason: 'Error',
+  message,
+});
 
 export interface Summary {
   state: string;

@@ -21,7 +21,10 @@ export const cloudCredential: V3Type = {
   beforeCreate: requireConfig,
   beforeUpdate: requireConfig,
   beforeDelete({ id }, { world }) {
-    const template = templatesOf(world).list().find(({ cloudCredentialId }) => cloudCredentialId === id);
-    if (template) throw notAllowed(`Cloud credential is currently referenced by node template ${template.id.split(':')[1]}`);
+    const template = templatesOf(world)
+      .list()
+      .find(({ cloudCredentialId }) => cloudCredentialId === id);
+    if (template)
+      throw notAllowed(`Cloud credential is currently referenced by node template ${template.id.split(':')[1]}`);
   },
 };

@@ -16,7 +16,13 @@ import { CLUSTER_SHAPES } from '../shapes/cluster';
 import { createBuiltInProjects } from './project';
 import { applyPsaTemplate } from './psa-template';
 
-const SET_UP = ['BackingNamespaceCreated', 'DefaultProjectCreated', 'SystemProjectCreated', 'InitialRolesPopulated', 'CreatorMadeOwner'];
+const SET_UP = [
+  'BackingNamespaceCreated',
+  'DefaultProjectCreated',
+  'SystemProjectCreated',
+  'InitialRolesPopulated',
+  'CreatorMadeOwner',
+];
 
 /** Fields that the agent's deployment takes up, and where the cluster then reports them. */
 const APPLIED_BY_AGENT = {
@@ -29,17 +35,27 @@ function checkInput(world: World, input: JsonObject, stored?: Cluster): void {
   const name = textOf(input.name).toLowerCase();
   if (!name) throw invalid('MissingRequired', '', 'Cluster name');
   const taken = (other: Cluster): boolean => other !== stored && !other.removed && other.name.toLowerCase() === name;
-  if (name !== stored?.name.toLowerCase() && clustersOf(world).list().some(taken)) throw invalid('NotUnique', '', 'Cluster name');
+  if (name !== stored?.name.toLowerCase() && clustersOf(world).list().some(taken))
+    throw invalid('NotUnique', '', 'Cluster name');
 
   const endpoint = objectOf(input.localClusterAuthEndpoint);
   if (endpoint.enabled && !stored && !input.rancherKubernetesEngineConfig && hasRke1(world)) {
-    throw invalid('InvalidState', 'Can only enable LocalClusterAuthEndpoint with RKE, RKE2, or K3s', 'LocalClusterAuthEndpoint.Enabled');
+    throw invalid(
+      'InvalidState',
+      'Can only enable LocalClusterAuthEndpoint with RKE, RKE2, or K3s',
+      'LocalClusterAuthEndpoint.Enabled',
+    );
   }
   if (endpoint.enabled && endpoint.caCerts && !endpoint.fqdn) {
     throw invalid('MissingRequired', 'CACerts defined but FQDN is not defined', 'LocalClusterAuthEndpoint.FQDN');
   }
   if (input.enableNetworkPolicy && (input.rke2Config ?? input.k3sConfig)) {
-    if (stored) throw invalid('InvalidOption', 'enableNetworkPolicy should be false for k3s or rke2 clusters', 'enableNetworkPolicy');
+    if (stored)
+      throw invalid(
+        'InvalidOption',
+        'enableNetworkPolicy should be false for k3s or rke2 clusters',
+        'enableNetworkPolicy',
+      );
     input.enableNetworkPolicy = false;
   }
   if (stored) checkVersionChange(input, stored);
@@ -54,7 +70,9 @@ function* setUp(world: World, stored: Cluster): Process {
 }
 
 function followAgentSettings(world: World, stored: Cluster): void {
-  const behind = Object.entries(APPLIED_BY_AGENT).filter(([wanted, applied]) => !isDeepStrictEqual(stored[wanted], stored[applied]));
+  const behind = Object.entries(APPLIED_BY_AGENT).filter(
+    ([wanted, applied]) => !isDeepStrictEqual(stored[wanted], stored[applied]),
+  );
   if (behind.length === 0 || !isTrue(stored, 'Ready')) return;
   for (const [wanted, applied] of behind) stored[applied] = stored[wanted];
   world.v3.save('cluster', stored);
@@ -71,7 +89,10 @@ export const cluster: V3Type<Cluster> = {
     const isRke = !!draft.rancherKubernetesEngineConfig;
     draft.conditions = [isRke ? met('Pending') : awaited('Pending'), awaited('Provisioned'), awaited('Waiting')];
     draft.localClusterAuthEndpoint ??= {};
-    Object.assign(draft, isRke && hasRke1(world) ? { driver: 'rancherKubernetesEngine', provider: 'rke' } : { driver: '' });
+    Object.assign(
+      draft,
+      isRke && hasRke1(world) ? { driver: 'rancherKubernetesEngine', provider: 'rke' } : { driver: '' },
+    );
   },
   beforeUpdate: (change, stored, { world }) => checkInput(world, change, stored),
   beforeSave(merged, stored, { world }) {
@@ -80,7 +101,8 @@ export const cluster: V3Type<Cluster> = {
     checkNodesCanUpgrade(world, merged, stored);
   },
   beforeDelete({ id }) {
-    if (id === 'local') throw new ApiError(400, 'BadRequest', 'admission webhook denied the request: cannot delete the local cluster');
+    if (id === 'local')
+      throw new ApiError(400, 'BadRequest', 'admission webhook denied the request: cannot delete the local cluster');
   },
   *finalize({ id }, world) {
     const { v3 } = world;
@@ -89,7 +111,8 @@ export const cluster: V3Type<Cluster> = {
     do yield seconds(10);
     while (nodesOf(world).within(id).length > 0);
     // The cluster's namespace goes, and all that is in it.
-    for (const { name } of v3.typesIn('management')) for (const object of v3.table(name).within(id)) v3.table(name).remove(object.id);
+    for (const { name } of v3.typesIn('management'))
+      for (const object of v3.table(name).within(id)) v3.table(name).remove(object.id);
     provisioningLogsOf(world).remove(id);
   },
   onRead({ id }, { world }) {
@@ -102,12 +125,20 @@ export const cluster: V3Type<Cluster> = {
   },
   actions: CLUSTER_ACTIONS,
   install(world) {
-    const local = world.v3.insert<Cluster>('cluster', { id: 'local', name: 'local', internal: true, fleetWorkspaceName: 'fleet-local', conditions: SET_UP.map(met) });
+    const local = world.v3.insert<Cluster>('cluster', {
+      id: 'local',
+      name: 'local',
+      internal: true,
+      fleetWorkspaceName: 'fleet-local',
+      conditions: SET_UP.map(met),
+    });
     createBuiltInProjects(world, local.id);
     adopt(world, local, { version: 'v1.31.9+k3s1', workers: 0 });
 
     const clusters = clustersOf(world);
-    clusters.watch((stored, change) => change === 'created' && world.v3.runFor('cluster', stored, setUp(world, stored)));
+    clusters.watch(
+      (stored, change) => change === 'created' && world.v3.runFor('cluster', stored, setUp(world, stored)),
+    );
     world.controller(clusters, seconds(15), (stored) => followAgentSettings(world, stored));
     installImportedUpgrades(world);
     if (hasRke1(world)) installRkeProvisioner(world);

@@ -16,16 +16,25 @@ function* takeSnapshot(world: World, backup: Stored): Process {
   const config = cluster?.rancherKubernetesEngineConfig;
   if (!config) return;
   backup.filename ||= `${nameOf(backup.id)}_${world.clock.timestamp()}.zip`;
-  Object.assign(objectOf(backup.status), { kubernetesVersion: config.kubernetesVersion, clusterObject: JSON.stringify(config) });
+  Object.assign(objectOf(backup.status), {
+    kubernetesVersion: config.kubernetesVersion,
+    clusterObject: JSON.stringify(config),
+  });
   v3.setCondition('etcdBackup', backup, met('Created'), awaited('Completed'));
   yield seconds(30);
   const failure = isTrue(cluster, 'Provisioned') ? world.plot.takeFailure('backup', cluster) : {};
-  v3.setCondition('etcdBackup', backup, failure ? failed('Completed', failure.message ?? 'failed to take etcd snapshot') : met('Completed'));
+  v3.setCondition(
+    'etcdBackup',
+    backup,
+    failure ? failed('Completed', failure.message ?? 'failed to take etcd snapshot') : met('Completed'),
+  );
 }
 
 /** What the cluster's `backupEtcd` action does. */
 export function startBackup(world: World, clusterId: string): Stored {
-  const backupConfig = copyOf(objectOf(valueAt(clustersOf(world).get(clusterId), 'rancherKubernetesEngineConfig.services.etcd.backupConfig')));
+  const backupConfig = copyOf(
+    objectOf(valueAt(clustersOf(world).get(clusterId), 'rancherKubernetesEngineConfig.services.etcd.backupConfig')),
+  );
   const name = `${clusterId}-m${backupConfig.s3BackupConfig ? 's' : 'l'}-${randomSuffix()}`;
   return world.v3.create('etcdBackup', { name, clusterId, backupConfig, manual: true });
 }

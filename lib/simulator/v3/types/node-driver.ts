@@ -15,7 +15,10 @@ const INACTIVE = ['exoscale', 'google', 'openstack', 'rackspace', 'softlayer'];
 
 /** The `<driver>Config` or `<driver>credentialConfig` fields, which exist only for drivers that are in service. */
 export function driverFields(world: World, suffix: 'Config' | 'credentialConfig'): FieldList {
-  const inService = world.v3.table('nodeDriver').list().filter((driver) => driver.inService);
+  const inService = world.v3
+    .table('nodeDriver')
+    .list()
+    .filter((driver) => driver.inService);
   const fields = inService.map((driver) => textOf(driver.name) + suffix);
   return fields.map((field) => `${field}:${world.v3.hasShape(field) ? field : '{json}'}`).join(' ');
 }
@@ -27,8 +30,16 @@ export function configField(object: JsonObject, suffix: string): string | undefi
 
 function refuseIfInUse(world: World, driver: Stored): void {
   const templates = templatesOf(world);
-  if (nodesOf(world).list().some((node) => templates.get(node.nodeTemplateId ?? '')?.driver === driver.name)) {
-    throw new ApiError(400, 'BadRequest', 'admission webhook denied the request: This driver is in use by existing nodes and cannot be disabled');
+  if (
+    nodesOf(world)
+      .list()
+      .some((node) => templates.get(node.nodeTemplateId ?? '')?.driver === driver.name)
+  ) {
+    throw new ApiError(
+      400,
+      'BadRequest',
+      'admission webhook denied the request: This driver is in use by existing nodes and cannot be disabled',
+    );
   }
 }
 
@@ -48,7 +59,8 @@ function* putInService(world: World, driver: Stored): Process {
   if (!driver.builtin) {
     v3.setCondition('nodeDriver', driver, awaited('Downloaded'));
     yield seconds(10);
-    if (!world.reaches(url)) return v3.setCondition('nodeDriver', driver, failed('Downloaded', `Get "${url}": dial tcp: i/o timeout`));
+    if (!world.reaches(url))
+      return v3.setCondition('nodeDriver', driver, failed('Downloaded', `Get "${url}": dial tcp: i/o timeout`));
     v3.setCondition('nodeDriver', driver, met('Downloaded'), awaited('Installed'));
   }
   yield seconds(2);
@@ -83,7 +95,16 @@ export const nodeDriver: V3Type = {
       const active = ACTIVE.includes(id);
       const status = { conditions: [met(active ? 'Active' : 'Inactive')] };
       const url = 'local://';
-      world.v3.insert('nodeDriver', { id, name: id, url, builtin: true, active, status, inService: active, installing: active ? url : '' });
+      world.v3.insert('nodeDriver', {
+        id,
+        name: id,
+        url,
+        builtin: true,
+        active,
+        status,
+        inService: active,
+        installing: active ? url : '',
+      });
     }
     world.v3.table('nodeDriver').watch((driver, change) => change !== 'removed' && followSwitch(world, driver));
   },

@@ -56,7 +56,8 @@ export const node: V3Type<Node> = {
   fields: NODE_SHAPES.node,
   id: idWithin('clusterId', generatedId('m-')),
   beforeCreate({ customConfig, nodeTemplateId }) {
-    if (!customConfig && !nodeTemplateId) throw invalid('MissingRequired', 'nodeTemplateId or customConfig must be set');
+    if (!customConfig && !nodeTemplateId)
+      throw invalid('MissingRequired', 'nodeTemplateId or customConfig must be set');
   },
   state({ state }, stored) {
     const draining = state === 'draining' && findCondition(stored, 'Drained')?.status === 'Unknown';

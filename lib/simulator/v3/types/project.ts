@@ -31,11 +31,14 @@ export const project: V3Type = {
   fields: MANAGEMENT_SHAPES.project,
   id: idWithin('clusterId', generatedId('p-')),
   beforeCreate(draft, { world }) {
-    if (!clustersOf(world).get(textOf(draft.clusterId))) throw notFound(`namespaces "${textOf(draft.clusterId)}" not found`);
+    if (!clustersOf(world).get(textOf(draft.clusterId)))
+      throw notFound(`namespaces "${textOf(draft.clusterId)}" not found`);
     draft.conditions = [];
   },
   afterCreate(stored, { world: { v3, clock } }) {
-    clock.after(seconds(2), () => v3.setCondition('project', stored, met('BackingNamespaceCreated'), met('InitialRolesPopulated')));
+    clock.after(seconds(2), () =>
+      v3.setCondition('project', stored, met('BackingNamespaceCreated'), met('InitialRolesPopulated')),
+    );
   },
   *finalize() {
     yield seconds(5);

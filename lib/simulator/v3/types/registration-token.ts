@@ -22,7 +22,9 @@ function commands(world: World, cluster: Cluster, token: string): JsonObject {
   const ca = world.setting('cacerts');
   const checksum = ca && createHash('sha256').update(`${ca.trimEnd()}\n`).digest('hex');
   const credentials = `--token ${token}${checksum && ` --ca-checksum ${checksum}`}`;
-  const variables = ((cluster.agentEnvVars ?? []) as JsonObject[]).map(({ name, value }) => `${textOf(name)}=${textOf(value)}`);
+  const variables = ((cluster.agentEnvVars ?? []) as JsonObject[]).map(
+    ({ name, value }) => `${textOf(name)}=${textOf(value)}`,
+  );
   const manifestUrl = `${server}/v3/import/${token}_${cluster.id}.yaml`;
   const forImport = {
     manifestUrl,
@@ -36,13 +38,19 @@ function commands(world: World, cluster: Cluster, token: string): JsonObject {
     const windows = (curl: string): string =>
       `${curl} -fL ${server}/wins-agent-install.ps1 -o install.ps1; Set-ExecutionPolicy Bypass -Scope Process -Force; ` +
       `./install.ps1 -Server ${server} -Label 'cattle.io/os=windows' -Token ${token} -Worker${checksum && ` -CaChecksum ${checksum}`}`;
-    const insecure = { insecureNodeCommand: linux('curl --insecure'), insecureWindowsNodeCommand: windows('curl.exe --insecure') };
+    const insecure = {
+      insecureNodeCommand: linux('curl --insecure'),
+      insecureWindowsNodeCommand: windows('curl.exe --insecure'),
+    };
     return { ...forImport, ...insecure, nodeCommand: linux('curl'), windowsNodeCommand: windows('curl.exe') };
   }
-  const registry = textOf(valueAt(cluster.rancherKubernetesEngineConfig?.privateRegistries?.[0], 'url')) || world.setting('system-default-registry');
+  const registry =
+    textOf(valueAt(cluster.rancherKubernetesEngineConfig?.privateRegistries?.[0], 'url')) ||
+    world.setting('system-default-registry');
   const image = (registry && `${registry}/`) + world.setting('agent-image');
   const env = variables.map((variable) => `-e "${variable}"`).join(' ');
-  const docker = 'sudo docker run -d --privileged --restart=unless-stopped --net=host -v /etc/kubernetes:/etc/kubernetes -v /var/run:/var/run';
+  const docker =
+    'sudo docker run -d --privileged --restart=unless-stopped --net=host -v /etc/kubernetes:/etc/kubernetes -v /var/run:/var/run';
   return {
     ...forImport,
     nodeCommand: `${docker} ${env} ${image} --server ${server} ${credentials}`,
@@ -54,7 +62,8 @@ function fillCommands(world: World, stored: Stored): void {
   const cluster = clustersOf(world).get(textOf(stored.clusterId));
   if (!cluster || !world.setting('server-url')) return;
   const filled = commands(world, cluster, textOf(stored.token));
-  if (Object.keys(filled).some((key) => filled[key] !== stored[key])) world.v3.save(TYPE, Object.assign(stored, filled));
+  if (Object.keys(filled).some((key) => filled[key] !== stored[key]))
+    world.v3.save(TYPE, Object.assign(stored, filled));
 }
 
 export const clusterRegistrationToken: V3Type = {
@@ -62,7 +71,8 @@ export const clusterRegistrationToken: V3Type = {
   fields: MANAGEMENT_SHAPES.clusterRegistrationToken,
   id: idWithin('clusterId', namedId('crt-')),
   beforeCreate(draft, { world }) {
-    if (!clustersOf(world).get(textOf(draft.clusterId))) throw notFound(`namespaces "${textOf(draft.clusterId)}" not found`);
+    if (!clustersOf(world).get(textOf(draft.clusterId)))
+      throw notFound(`namespaces "${textOf(draft.clusterId)}" not found`);
     const blank = { command: '', insecureCommand: '', manifestUrl: '', nodeCommand: '', windowsNodeCommand: '' };
     Object.assign(draft, blank, { name: nameOf(draft.id), token: randomSecret() });
   },

@@ -17,7 +17,10 @@ export const minorOf = (version = ''): number => semver.coerce(version)?.minor ?
 /** The versions that have system images, oldest first. */
 function knownVersions(world: World): string[] {
   const [, newest = 0] = OFFERED[minorOf(world.version)] ?? [];
-  return semver.sort([...RELEASES.filter((version) => minorOf(version) <= newest), ...(world.options.rkeVersions ?? [])]);
+  return semver.sort([
+    ...RELEASES.filter((version) => minorOf(version) <= newest),
+    ...(world.options.rkeVersions ?? []),
+  ]);
 }
 
 /** The newest patch of each minor on offer, oldest first. */

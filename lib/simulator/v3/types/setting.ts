@@ -35,7 +35,10 @@ function defaults(world: World): Record<string, string> {
 
 /** What the Helm chart and the image set through the environment. */
 function fromEnvironment({ version, options: { airGap } }: World): Record<string, string> {
-  return { 'server-version': version, ...(airGap && { 'system-catalog': 'bundled', 'system-default-registry': airGap.registry }) };
+  return {
+    'server-version': version,
+    ...(airGap && { 'system-catalog': 'bundled', 'system-default-registry': airGap.registry }),
+  };
 }
 
 function refuseIfReadOnly({ id, fromEnvironment }: Stored): void {
@@ -56,9 +59,20 @@ export const setting: V3Type = {
   },
   install(world) {
     const [presets, environment] = [defaults(world), fromEnvironment(world)];
-    const values: Record<string, string> = { 'server-url': world.url, cacerts: world.caCert, ...environment, ...world.options.settings };
+    const values: Record<string, string> = {
+      'server-url': world.url,
+      cacerts: world.caCert,
+      ...environment,
+      ...world.options.settings,
+    };
     for (const id of Object.keys({ ...presets, ...values })) {
-      world.v3.insert('setting', { id, name: id, default: presets[id] ?? '', value: values[id] ?? '', fromEnvironment: id in environment });
+      world.v3.insert('setting', {
+        id,
+        name: id,
+        default: presets[id] ?? '',
+        value: values[id] ?? '',
+        fromEnvironment: id in environment,
+      });
     }
     for (const id of ['cacerts', 'first-login', 'ui-pl']) {
       world.publicRoutes.get(`/v3/settings/${id}`, (request, response, next) => {
@@ -66,6 +80,9 @@ export const setting: V3Type = {
         response.json(world.v3.view('setting', world.v3.find('setting', id)));
       });
     }
-    world.publicRoutes.get('/cacerts', (_request, response) => void response.type('text').send(world.setting('cacerts')));
+    world.publicRoutes.get(
+      '/cacerts',
+      (_request, response) => void response.type('text').send(world.setting('cacerts')),
+    );
   },
 };

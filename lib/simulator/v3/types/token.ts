@@ -23,7 +23,12 @@ export const token: V3Type<Token> = {
   id: generatedId('token-'),
   beforeCreate(draft, { world, caller }) {
     const ttl = cappedTtl(world, draft.ttl);
-    const identity = { name: draft.id, token: randomSecret(), userId: caller?.user.id ?? ADMIN_ID, authProvider: 'local' };
+    const identity = {
+      name: draft.id,
+      token: randomSecret(),
+      userId: caller?.user.id ?? ADMIN_ID,
+      authProvider: 'local',
+    };
     Object.assign(draft, identity, { ttl, expiresAt: world.auth.expiry(ttl), isDerived: true, enabled: true });
   },
   beforeDelete(stored, { caller }) {
@@ -33,17 +38,24 @@ export const token: V3Type<Token> = {
   },
   visible: (stored, { caller }) => stored.userId === caller?.user.id,
   present(view, stored, { world, caller }) {
-    Object.assign(view, { current: stored === caller?.token && !stored.isDerived, expired: world.auth.isExpired(stored) });
+    Object.assign(view, {
+      current: stored === caller?.token && !stored.isDerived,
+      expired: world.auth.isExpired(stored),
+    });
   },
   presentCreated: (view, stored) => void (view.token = bearerOf(stored)),
   collectionActions: {
     logout: { run: (_none, _input, { world, caller }) => world.auth.tokens.remove(caller?.token.id ?? '') },
   },
   install(world) {
-    world.publicRoutes.post('/v3-public/localProviders/local', (request, _response, next) => {
-      if (request.query.action !== 'login') throw invalid('InvalidAction', 'Invalid action');
-      next();
-    }, login(world));
+    world.publicRoutes.post(
+      '/v3-public/localProviders/local',
+      (request, _response, next) => {
+        if (request.query.action !== 'login') throw invalid('InvalidAction', 'Invalid action');
+        next();
+      },
+      login(world),
+    );
     if (world.atLeast('2.13')) world.publicRoutes.post('/v1-public/login', login(world));
   },
 };
