@@ -17,7 +17,7 @@ export interface Activity {
   readonly errors: number;
 }
 
-/** Every beat is the interval times a power of two, so a slow wait's ticks are also ticks of every brisker one. */
+/** Every beat is the interval divided by a power of two, so a slow wait's ticks are also ticks of every brisker one. */
 export class Pace {
   constructor(private readonly intervalMs: number = DEFAULT_INTERVAL_MS) {}
 
@@ -37,8 +37,8 @@ export class Pace {
 
   pause({ elapsedMs, quietMs, confirming, errors }: Activity, random: number): Pause {
     if (errors > 0) {
-      const backOffMs = this.intervalMs * 2 ** Math.min(errors - 3, 3);
-      return { beatMs: this.beatWithin(backOffMs), minimumMs: backOffMs * random };
+      const backOffMs = this.intervalMs * 2 ** Math.min(errors - 3, 2);
+      return { beatMs: this.beatWithin(backOffMs / 2), minimumMs: (backOffMs * (1 + random)) / 2 };
     }
     const briskMs = this.intervalMs / (confirming ? 8 : 2);
     const wantedMs = Math.min(elapsedMs / 2, Math.max(briskMs, quietMs / 2));
