@@ -16,6 +16,8 @@ import { installV3 } from './v3';
 export class Simulator {
   /** The address, without `/v3`. */
   readonly url: string;
+  /** The release of Rancher that it acts as, such as `v2.11.16`. */
+  readonly version: string;
   /** The administrator's API token. */
   readonly token: string;
   /** The authority behind the server's certificate, as PEM. Empty without `tls`. */
@@ -38,6 +40,7 @@ export class Simulator {
     world.auth.addUser({ username: 'admin', password: adminPassword }, ADMIN_ID);
     this.token = bearerOf(world.auth.mintToken(ADMIN_ID, token ? { id, token: secret } : {}));
     this.url = world.url;
+    this.version = world.version;
     this.caCert = world.caCert;
     this.clock = world.clock;
     this.scenarios = new Scenarios(world);

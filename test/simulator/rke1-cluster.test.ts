@@ -1,6 +1,6 @@
 import { MINUTE, rawRancher, RKE, SECOND } from './raw-rancher';
 
-const OLD = { kubernetesVersion: 'v1.31.9-rancher1-1' };
+const OLD = { kubernetesVersion: 'v1.31.9-rancher1-1', ignoreDockerVersion: true };
 const UPGRADE = { name: 'prod', [RKE]: { kubernetesVersion: 'v1.32.5-rancher1-1' } };
 const kubelets = (nodes) => nodes.map((node) => node.info.kubernetes.kubeletVersion);
 

@@ -202,7 +202,8 @@ class Provisioner {
     const { cluster } = this;
     this.failure = undefined;
     this.log('INFO ', 'Finished building Kubernetes cluster successfully');
-    if (config.rotateCertificates || config.rotateEncryptionKey || valueAt(config, 'restore.restore')) {
+    const requested = config.rotateCertificates || config.rotateEncryptionKey || valueAt(config, 'restore.restore');
+    if (requested) {
       cluster.rancherKubernetesEngineConfig &&= withoutRequests(cluster.rancherKubernetesEngineConfig);
     }
     if (config.rotateCertificates || !cluster.certificatesExpiration) {
@@ -211,7 +212,7 @@ class Provisioner {
         ['kube-apiserver', 'kube-ca', 'kube-node'].map((name) => [name, { expirationDate }]),
       );
     }
-    cluster.appliedSpec = this.specWith(withoutRequests(config));
+    cluster.appliedSpec = this.specWith(requested ? withoutRequests(config) : config);
     cluster.nodeVersion ??= 1;
     delete cluster.failedSpec;
     setVersion(cluster, config.kubernetesVersion?.replace(/-rancher.*/, '') ?? '');

@@ -1,0 +1,64 @@
+import { Command, InvalidArgumentError } from 'commander';
+import type { SimulatorOptions, StateChange } from '../simulator';
+
+interface SimulateFlags {
+  readonly rancherVersion?: string;
+  readonly port?: number;
+  readonly speed: number;
+  readonly latency?: number;
+  readonly token?: string;
+  readonly tls?: boolean;
+  readonly airGap?: string;
+  readonly quiet?: boolean;
+}
+
+export function simulateCommand(): Command {
+  return new Command('simulate')
+    .description('run a simulated Rancher server on this machine until interrupted')
+    .option('--rancher-version <version>', 'the release to act as, from 2.7 to 2.14 (default: 2.11)')
+    .option('--port <number>', 'the loopback port (default: any free one)', parseAmount)
+    .option('--speed <factor>', 'simulated seconds per real second', parseAmount, 60)
+    .option('--latency <ms>', 'real milliseconds added to each request', parseAmount)
+    .option('--token <name:secret>', "the simulated administrator's token (default: a random one)")
+    .option('--tls', 'serve HTTPS with a new certificate authority')
+    .option('--air-gap <registry>', 'have no internet, and this system default registry')
+    .option('--quiet', 'do not print state changes')
+    .action(simulate);
+}
+
+function parseAmount(text: string): number {
+  if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError('Give a number of 0 or more.');
+  return Number(text);
+}
+
+/** Standard output holds only the exports, so that it can be saved and sourced. */
+async function simulate({ rancherVersion, latency, airGap, quiet, ...flags }: SimulateFlags): Promise<void> {
+  const { startSimulator } = await import('../simulator');
+  const options: SimulatorOptions = {
+    ...flags,
+    version: rancherVersion,
+    latencyMs: latency,
+    airGap: airGap ? { registry: airGap } : undefined,
+    recordRequests: false,
+  };
+  const simulator = await startSimulator(options).catch((error: NodeJS.ErrnoException) => {
+    throw error.code === 'EADDRINUSE'
+      ? new Error(`Port ${flags.port} is in use. Choose another, or leave out --port.`)
+      : error;
+  });
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void simulator.close());
+  if (!quiet) simulator.onStateChange((change) => console.error(describe(change)));
+
+  console.error(
+    `This is a simulator of Rancher ${simulator.version}. It creates no machines and forgets all when it stops.`,
+  );
+  console.error('Set these in another shell, and press Ctrl-C here to stop:');
+  const exports = Object.entries(simulator.env).map(
+    ([name, value]) => `export ${name}='${value.replaceAll("'", "'\\''")}'`,
+  );
+  console.log(exports.join('\n'));
+}
+
+function describe({ at, type, name, state, message }: StateChange): string {
+  return `${new Date(at).toISOString().slice(11, 19)} ${type} ${name}: ${state}${message && ` (${message})`}`;
+}
