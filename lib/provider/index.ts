@@ -1,9 +1,10 @@
 import type { Provider } from '../plugin/definitions';
 import type { ProviderContext, Settings } from './core/context';
 import type { Family } from './core/family';
+import { machines } from './machines';
 import { settingsFields } from './settings';
 
-const families: readonly Family[] = [];
+const families: readonly Family[] = [machines];
 
 export const provider: Provider<ProviderContext> = {
   description: 'Manages Rancher, and RKE1, RKE2 and K3s clusters through it.',

@@ -1,7 +1,7 @@
 import type { Change, PlanAdjustment } from '../../plugin/definitions';
 import type { Diagnostic } from '../../plugin/diagnostics';
 import type { Draft, Fields, State } from '../../plugin/schema/fields';
-import type { JsonObject } from '../../plugin/values';
+import type { JsonObject, Values } from '../../plugin/values';
 import type { RancherError } from '../../rancher/errors';
 import type { DefaultTimeouts } from './common-fields';
 import type { ProviderCall } from './context';
@@ -78,6 +78,7 @@ export interface Declaration<F extends Fields> {
     state: Stored<F>,
     document: JsonObject,
     operation: Operation,
+    prior: Values,
   ): Partial<State<F>> | Promise<Partial<State<F>>>;
   /** Whether an object that still exists counts as gone, as a disabled login provider does. */
   isGone?(document: JsonObject): boolean;

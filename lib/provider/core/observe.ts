@@ -39,7 +39,7 @@ export async function observe(
   operation: Operation,
 ): Promise<Values> {
   const state = stateFrom(model, document, prior);
-  return { ...state, ...((await model.observe?.(state, document, operation)) as Values | undefined) };
+  return { ...state, ...((await model.observe?.(state, document, operation, prior)) as Values | undefined) };
 }
 
 /** Null only when Rancher says that the object, or the cluster that held it, is gone. */

@@ -1,0 +1,42 @@
+import { type Fields, string } from '../../plugin/schema/fields';
+import type { Values } from '../../plugin/values';
+import { normanMetadata } from '../core/common-fields';
+import { dataSourceOf } from '../core/data-source';
+import { declare } from '../core/declaration';
+import { norman } from '../core/norman-store';
+import { resourceOf } from '../core/resource';
+import { ensureActive, isDriverSettling } from './activation';
+import { DriverBlocks } from './driver-blocks';
+import { s3 } from './drivers/s3';
+
+const logins = new DriverBlocks('credential');
+
+/** The Go provider needs the driver after a dot. Its older releases call Google's by the name of the GKE driver. */
+function parseImportId(importId: string): Values | undefined {
+  const suffix = new RegExp(`\\.(${logins.drivers.map(({ name }) => name).join('|')})(?:kubernetesengine)?$`);
+  const id = importId.replace(suffix, '');
+  return id ? { id, driver: suffix.exec(importId)?.[1] ?? null } : undefined;
+}
+
+const declaration = declare<Fields>({
+  type: 'rancher2_cloud_credential',
+  description: 'A login that Rancher keeps for creating machines, hosted clusters or etcd snapshots in S3.',
+  fields: {
+    name: string("The credential's name.", { required: true }),
+    description: string('What it is for.'),
+    driver: string('The driver that it is for, such as `vmwarevsphere`.', { output: true, api: false }),
+    ...logins.fields,
+    ...normanMetadata,
+  },
+  store: norman({ collection: 'cloudCredentials', importId: 'cattle-global-data:NAME[.DRIVER]', parseImportId }),
+  plan: (change) => logins.plan(change),
+  async beforeWrite({ planned }, operation) {
+    const driver = logins.chosenIn(planned);
+    if (driver && driver !== s3) await ensureActive(driver.name, operation);
+  },
+  isPassingRefusal: (error) => isDriverSettling(error) || /currently referenced by/.test(error.serverMessage),
+  observe: (state) => ({ driver: logins.chosenIn(state)?.name ?? state.driver }),
+});
+
+export const resource = resourceOf(declaration);
+export const dataSource = dataSourceOf(declaration, { by: { name: 'required' }, only: ['labels', 'annotations'] });

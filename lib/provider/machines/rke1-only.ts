@@ -1,0 +1,27 @@
+import { DiagnosticError } from '../../plugin/diagnostics';
+import type { RancherClient } from '../../rancher/client';
+import type { Store } from '../core/store';
+
+export async function requireRke1(client: RancherClient): Promise<void> {
+  if (await client.server.hasRke1()) return;
+  throw new DiagnosticError(
+    'RKE1 was removed in Rancher 2.12',
+    'This server has no node templates or node pools. Use rancher2_machine_config_v2 and the machine pools of a ' +
+      'rancher2_cluster_v2. If this resource is left over from before an upgrade, forget it with "terraform state rm".',
+  );
+}
+
+/** The same store, which explains itself on a server without RKE1 instead of asking it for what it lacks. */
+export function rke1Only(store: Store): Store {
+  return {
+    ...store,
+    open(client, values) {
+      const objects = store.open(client, values);
+      return {
+        ...objects,
+        get: (id) => requireRke1(client).then(() => objects.get(id)),
+        search: (probe) => requireRke1(client).then(() => objects.search(probe)),
+      };
+    },
+  };
+}
