@@ -8,3 +8,12 @@ export type { ClusterScript, ClusterStep, ScriptedFailure } from './core/plot';
 export type { JoinOptions } from './scenarios/join';
 export type { Scenarios } from './scenarios/scenarios';
 export type { ImportedCluster } from './v3/clusters/imported';
+export type { Chart } from './catalog/charts';
+export type { CatalogScenario } from './catalog/scenario';
+export type {
+  JoiningNode,
+  MachineFaultOptions,
+  Rke2ClusterScenario,
+  Rke2Scenario,
+  SimulatedMachine,
+} from './provisioning/scenario';

@@ -1,3 +1,5 @@
+import { installCatalog } from './catalog';
+import type { CatalogScenario } from './catalog/scenario';
 import { ADMIN_ID, bearerOf, type UserOptions } from './core/auth';
 import type { Clock } from './core/clock';
 import { checkOptions, resolveVersion, type SimulatorOptions } from './core/options';
@@ -8,6 +10,11 @@ import { generateCertificates } from './http/certificates';
 import { Faults } from './http/faults';
 import { Listener } from './http/listener';
 import type { LoggedRequest } from './http/request-log';
+import { installKubernetes } from './kubernetes';
+import { Access } from './kubernetes/access';
+import type { Kubernetes } from './kubernetes/kubernetes';
+import { installProvisioning } from './provisioning';
+import type { Rke2Scenario } from './provisioning/scenario';
 import { installScenarioRoutes } from './scenarios/routes';
 import { Scenarios } from './scenarios/scenarios';
 import { installV3 } from './v3';
@@ -24,6 +31,12 @@ export class Simulator {
   readonly caCert: string;
   readonly clock: Pick<Clock, 'now' | 'advance' | 'setSpeed'>;
   readonly scenarios: Scenarios;
+  /** Scripts RKE2 and K3s clusters. */
+  readonly rke2: Rke2Scenario;
+  /** Scripts Helm repositories and installs. */
+  readonly catalog: CatalogScenario;
+  /** @internal */
+  readonly kubernetes: Kubernetes;
   readonly faults = new Faults();
   /** Every request so far, oldest first. Set its `length` to 0 to start afresh. */
   readonly requests: LoggedRequest[] = [];
@@ -46,6 +59,10 @@ export class Simulator {
     this.scenarios = new Scenarios(world);
     installScenarioRoutes(world, this.scenarios);
     installV3(world);
+    const access = new Access(world);
+    this.kubernetes = installKubernetes(world, access);
+    this.rke2 = installProvisioning(world, this.kubernetes, access);
+    this.catalog = installCatalog(world, this.kubernetes);
     listener.server.on('request', createApp(world, this.faults, this.requests));
   }
 
@@ -64,10 +81,10 @@ export class Simulator {
     return { id, token: bearerOf(this.world.auth.mintToken(id)) };
   }
 
-  /** A copy of all stored objects by type, with the secrets that the API hides. */
+  /** A copy of all stored objects by type, with the secrets that the API hides. Kubernetes objects are under `<cluster id>/<Steve type>`. */
   snapshot(): Record<string, Stored[]> {
     this.world.clock.catchUp();
-    return this.world.store.snapshot();
+    return { ...this.world.store.snapshot(), ...this.kubernetes.snapshot() };
   }
 
   /** Calls the listener whenever an object's state changes. Returns a function that ends that. */

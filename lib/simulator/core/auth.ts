@@ -124,6 +124,11 @@ export class Auth {
     return caller;
   }
 
+  /** Whether some of the user's denials concern single objects. */
+  deniesById(userId: string): boolean {
+    return this.denials.get(userId)?.some(({ id }) => id !== undefined) ?? false;
+  }
+
   may(userId: string, verb: Verb, type: string, id?: string): boolean {
     return !this.denials
       .get(userId)

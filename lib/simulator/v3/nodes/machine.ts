@@ -55,7 +55,7 @@ export function* provisionMachine(world: World, node: Node, pool: NodePool): Pro
 
 const creationTypeOf = (config: JsonObject): string => textOf(config.creationType) || 'legacy';
 
-function vsphereProblem({ options: { vsphere } }: World, config: JsonObject): string | undefined {
+export function vsphereProblem({ options: { vsphere } }: World, config: JsonObject): string | undefined {
   const creationType = creationTypeOf(config);
   const source = textOf(config.cloneFrom);
   if (creationType === 'legacy') return undefined;
