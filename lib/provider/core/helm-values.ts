@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { formatYaml, parseYamlMapping } from '../../plugin/schema/documents';
-import { isJsonObject, isZero, type JsonObject } from '../../plugin/values';
+import { isJsonObject, isZero, type JsonObject, UNKNOWN, type Values } from '../../plugin/values';
 
 /** Helm values as two YAML texts: one that plans show, and one that they hide. */
 export interface SplitValues {
@@ -17,6 +17,19 @@ export function mergeValues({ plain, secret }: SplitValues): JsonObject {
 
 export function sameValues(a: SplitValues, b: SplitValues): boolean {
   return (a.plain === b.plain && a.secret === b.secret) || isDeepStrictEqual(mergeValues(a), mergeValues(b));
+}
+
+/**
+ * The prior texts, if the planned ones only divide the same values differently, as they can after an import. They
+ * are the attributes `plain` and `secret` of these two objects.
+ */
+export function keepEqualValues(prior: Values, planned: Values, plain: string, secret: string): Values {
+  if (planned[plain] === UNKNOWN || planned[secret] === UNKNOWN) return {};
+  const textsOf = (values: Values): SplitValues => ({ plain: values[plain] as string | null, secret: values[secret] as string | null });
+  // Terraform accepts a prior value in place of a configured one only if it is not null.
+  const canKeep = [plain, secret].every((name) => prior[name] !== null || planned[name] === null);
+  const kept = { [plain]: prior[plain] ?? null, [secret]: prior[secret] ?? null };
+  return canKeep && sameValues(textsOf(prior), textsOf(planned)) ? kept : {};
 }
 
 /** The server's values as the two texts. A text that still says the same keeps its spelling. */

@@ -1,0 +1,29 @@
+import type { PlanAdjustment } from '../../plugin/definitions';
+import { elementsOf, isList, isValues, UNKNOWN, type Value, type Values } from '../../plugin/values';
+import type { ProviderCall } from '../core/context';
+import { keepEqualValues } from '../core/helm-values';
+import { disruptionWarnings } from './disruption';
+
+/** Keeps what the configuration does not really change, and warns of what the rest will disturb. */
+export function planCluster(prior: Values | null, planned: Values, call: ProviderCall): PlanAdjustment | undefined {
+  if (!prior || planned.name !== prior.name || planned.fleet_namespace !== prior.fleet_namespace) return undefined;
+  const [before, after] = [prior.rke_config, planned.rke_config];
+  const rke_config =
+    isValues(before) && isValues(after)
+      ? {
+          ...after,
+          ...keepEqualValues(before, after, 'chart_values', 'secret_chart_values'),
+          machine_pools: keepAutoscaledSizes(elementsOf(before.machine_pools), after.machine_pools ?? []),
+        }
+      : (after ?? null);
+  for (const warning of disruptionWarnings(prior, { ...planned, rke_config })) call.report(warning);
+  return { planned: { rke_config } };
+}
+
+function keepAutoscaledSizes(prior: readonly Values[], planned: Value): Value {
+  if (!isList(planned)) return planned;
+  return planned.map((pool): Value => {
+    if (!isValues(pool) || !pool.autoscaled || pool.autoscaled === UNKNOWN || pool.quantity === UNKNOWN) return pool;
+    return { ...pool, quantity: prior.find(({ name }) => name === pool.name)?.quantity ?? pool.quantity ?? null };
+  });
+}

@@ -1,0 +1,136 @@
+import { getAt, setAt } from '../../plugin/mapping/location';
+import { changedFields } from '../../plugin/meaning';
+import { formatYaml } from '../../plugin/schema/documents';
+import { bool, type State } from '../../plugin/schema/fields';
+import { isJsonObject, isZero, type JsonObject } from '../../plugin/values';
+import { booleanAt, numberAt, objectAt, objectsAt, stringAt } from '../../rancher/json';
+import { waitForCluster, waitUntilJoinable } from '../../readiness/cluster';
+import { waitForClusterDeletion } from '../../readiness/deletion';
+import type { Operation as DayTwoOperation } from '../../readiness/provisioned/objects';
+import { waitFor } from '../../readiness/wait';
+import { currentKubeconfig } from '../clusters/kubeconfig';
+import { readRegistrationToken } from '../clusters/registration';
+import { dataSourceOf } from '../core/data-source';
+import { declare, type Stored, type Write, type Written } from '../core/declaration';
+import { mergeValues, sameValues, type SplitValues, splitValues } from '../core/helm-values';
+import { kubernetes } from '../core/kubernetes-store';
+import type { Operation } from '../core/operation';
+import { resourceOf } from '../core/resource';
+import { type ClusterFields, clusterFields } from './cluster-fields';
+import { planCluster } from './cluster-plan';
+import { rkeConfigFields } from './rke-config';
+
+type Cluster = State<ClusterFields>;
+
+const RKE_CONFIG = ['spec', 'rkeConfig'];
+
+/** Rancher keeps these to itself: no node and no agent hears of them. */
+const NEEDS_NO_ROLLOUT = ['labels', 'annotations', 'timeouts', 'wait_for', 'default_cluster_role_for_project_members', 'enable_network_policy'];
+
+const OPERATIONS: Readonly<Record<string, DayTwoOperation>> = {
+  etcd_snapshot_create: 'etcdSnapshotCreate',
+  etcd_snapshot_restore: 'etcdSnapshotRestore',
+  rotate_certificates: 'rotateCertificates',
+  rotate_encryption_keys: 'rotateEncryptionKeys',
+};
+
+const store = kubernetes<ClusterFields>({
+  kind: { group: 'provisioning.cattle.io', version: 'v1', kind: 'Cluster', plural: 'clusters' },
+  namespace: 'fleet_namespace',
+});
+
+export const provisioningCluster = declare({
+  type: 'rancher2_cluster_v2',
+  description: 'An RKE2 or K3s cluster, on machines that Rancher creates or on nodes that join by command.',
+  fields: clusterFields,
+  store,
+  timeouts: { create: 30, update: 30, delete: 30 },
+  version: 1,
+  upgrade: withSelectorConfigsAsYaml,
+  plan: ({ prior, planned }, call) => planCluster(prior, planned, call),
+  prepare,
+  afterWrite: (written, operation) => (written.prior?.cluster_v1_id ? Promise.resolve() : awaitManagementId(written, operation)),
+  rollout: { startedBy: (changed) => changed.some((name) => !NEEDS_NO_ROLLOUT.includes(name)), wait },
+  observe: (state, document, operation) => observe(state, document, operation, true),
+  awaitRemoval: ({ id, cluster_v1_id }, operation) =>
+    waitForClusterDeletion(operation.client, id, { ...operation.waiting, managementId: cluster_v1_id || undefined }),
+});
+
+export const resource = resourceOf(provisioningCluster);
+
+export const dataSource = dataSourceOf(provisioningCluster, {
+  by: { name: 'required', fleet_namespace: 'optional' },
+  without: ['local_auth_endpoint', 'cluster_agent_deployment_customization', 'fleet_agent_deployment_customization'],
+  fields: {
+    generate_kube_config: bool('Fills in the kubeconfig. Each read then makes a new API token.', { default: false, api: false }),
+  },
+  observe: (state, document, operation) => observe(state, document, operation, 'generate_kube_config' in state && state.generate_kube_config === true),
+});
+
+function chartValuesOf(cluster: Cluster | null): SplitValues {
+  return { plain: cluster?.rke_config?.chart_values ?? null, secret: cluster?.rke_config?.secret_chart_values ?? null };
+}
+
+function prepare(body: JsonObject, { prior, planned }: Write<ClusterFields>): void {
+  // Without this object Rancher takes the cluster for an imported one.
+  if (!prior && !getAt(body, RKE_CONFIG)) setAt(body, RKE_CONFIG, {});
+  if (!sameValues(chartValuesOf(prior), chartValuesOf(planned))) {
+    const values = mergeValues(chartValuesOf(planned));
+    setAt(body, [...RKE_CONFIG, 'chartValues'], isZero(values) ? undefined : values);
+  }
+  const poolNames = (cluster: Cluster | null): unknown[] => cluster?.rke_config?.machine_pools.map(({ name }) => name) ?? [];
+  for (const pool of objectsAt(body, ...RKE_CONFIG, 'machinePools')) {
+    if (poolNames(planned).includes(pool.name) && !poolNames(prior).includes(pool.name)) pool.displayName ??= pool.name;
+  }
+}
+
+async function observe(state: Stored<ClusterFields>, document: JsonObject, operation: Operation, withKubeconfig: boolean): Promise<Partial<Cluster>> {
+  const values = splitValues(objectAt(document, ...RKE_CONFIG, 'chartValues') ?? {}, chartValuesOf(state));
+  const rke_config = state.rke_config && { ...state.rke_config, chart_values: values.plain, secret_chart_values: values.secret };
+  const id = state.cluster_v1_id;
+  if (!id || stringAt(document, 'metadata', 'deletionTimestamp')) return { rke_config };
+  const [cluster_registration_token, kubeconfig] = await Promise.all([
+    readRegistrationToken(id, operation, state.cluster_registration_token),
+    withKubeconfig ? currentKubeconfig(id, state.kube_config, operation) : undefined,
+  ]);
+  return { rke_config, cluster_registration_token, ...kubeconfig };
+}
+
+/** Other resources need this id whatever `wait_for` says. Rancher sets it a moment after the create. */
+function awaitManagementId({ id, planned }: Written<ClusterFields>, operation: Operation): Promise<unknown> {
+  const clusters = store.open(operation.client.withoutRetries(), planned);
+  return waitFor({
+    ...operation.waiting,
+    subject: `cluster "${planned.name}"`,
+    goal: 'get its id',
+    confirmations: 0,
+    observe: () => clusters.get(id),
+    assess(document) {
+      if (!document) return { state: 'failed', reason: 'the cluster does not exist' };
+      if (stringAt(document, 'status', 'clusterName')) return { state: 'ready' };
+      const created = objectsAt(document, 'status', 'conditions').find(({ type }) => type === 'Created');
+      return { state: 'submitted', reason: 'Rancher has not made its management cluster', message: stringAt(created, 'message') };
+    },
+  });
+}
+
+function wait({ id, document, prior, planned }: Written<ClusterFields>, waitFor: 'joinable' | 'ready' | undefined, operation: Operation): Promise<unknown> {
+  // Nodes that join by command need that command first, so a cluster that has never been up cannot wait for them.
+  const makesMachines = planned.rke_config?.machine_pools.some(({ quantity }) => quantity > 0);
+  const goal = waitFor ?? (makesMachines || booleanAt(document, 'status', 'ready') ? 'ready' : 'joinable');
+  if (goal === 'joinable') return waitUntilJoinable(operation.client, id, operation.waiting);
+
+  // An operation that failed long ago, or that someone else asked for, is not this change's failure.
+  const requested = changedFields(rkeConfigFields, (!prior?.rollout_pending && prior?.rke_config) || {}, planned.rke_config ?? {});
+  const operations = requested.flatMap((name) => OPERATIONS[name] ?? []);
+  return waitForCluster(operation.client, id, { ...operation.waiting, generation: numberAt(document, 'metadata', 'generation'), operations });
+}
+
+/** Releases of the Go provider before 3.2 stored each selector's `config` as a map. */
+function withSelectorConfigsAsYaml(stored: JsonObject): JsonObject {
+  const upgraded = structuredClone(stored);
+  for (const selector of objectsAt(upgraded, 'rke_config', 0, 'machine_selector_config')) {
+    if (isJsonObject(selector.config)) selector.config = formatYaml(selector.config);
+  }
+  return upgraded;
+}
