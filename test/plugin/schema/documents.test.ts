@@ -1,0 +1,48 @@
+import { formatYaml, jsonObject, parseYamlMapping, yamlText } from '../../../lib/plugin/schema/documents';
+
+describe('parseYamlMapping', () => {
+  test.each([
+    ['Windows line ends', 'a: 1\r\nb:\r\n  - x\r\n', { a: 1, b: ['x'] }],
+    ['a byte order mark', '\uFEFFa: 1', { a: 1 }],
+    ['comments and a document marker', '---\n# note\na: 1 # more\n', { a: 1 }],
+    ['nothing but a comment', '# empty', {}],
+    ['anchors and merge keys', 'a: &base {x: 1}\nb:\n  <<: *base\n  z: 2', { a: { x: 1 }, b: { x: 1, z: 2 } }],
+    ['booleans as Kubernetes reads them', 'a: yes\nb: "yes"\nc: off', { a: true, b: 'yes', c: false }],
+    ['dates and times as text', 'a: 2024-01-02\nb: 12:30', { a: '2024-01-02', b: '12:30' }],
+    ['JSON', '{"a": {"b": null}}', { a: { b: null } }],
+  ])('reads %s', (_, text, expected) => {
+    expect(parseYamlMapping(text)).toEqual(expected);
+  });
+
+  const laughs = [...'bcdefg'].map((name, at) => `${name}: &${name} [${Array(9).fill(`*${'abcdefg'[at]}`)}]`);
+  test.each([
+    ['a tab', 'a:\n\tb: hunter2', 'tab as indent at line 2'],
+    ['a repeated key', 'a: hunter2\na: 2', 'duplicate key at line 2'],
+    ['two documents', 'a: hunter2\n---\nb: 2', 'multiple docs'],
+    ['an unquoted star', 'a: *hunter2', 'Quote values that start with *'],
+    ['a list', '- hunter2', 'not a YAML mapping'],
+    ['too much text', `a: ${'x'.repeat(3e6)}`, 'limit of 2 MiB'],
+    ['too many aliases', ['a: &a [1]', ...laughs].join('\n'), 'expand more than 1000 times'],
+    ['deep nesting', `a: ${'['.repeat(200)}${']'.repeat(200)}`, 'deeper than'],
+    ['very deep nesting', `a: ${'['.repeat(20000)}${']'.repeat(20000)}`, 'deeper than'],
+    ['an alias inside its own anchor', 'a: &a {b: *a}', 'deeper than'],
+  ])('names the cause for %s without quoting the text', (_, text, cause) => {
+    expect(yamlText.check(text)).toContain(cause);
+    expect(yamlText.check(text)).not.toContain('hunter2');
+  });
+
+  test('reads back what formatYaml writes', () => {
+    const json = { yes: 'no', mode: '0644', date: '2024-01-02', text: 'a: b\n# c\n', list: [1, true, null] };
+    expect(parseYamlMapping(formatYaml(json))).toEqual(json);
+  });
+});
+
+test.each([
+  [yamlText, 'a: 1\nb: [x]', '"b":\n- "x"\n"a": 1\n', true],
+  [yamlText, '', '{}\n', true],
+  [yamlText, 'a: 1', 'a: "1"', false],
+  [yamlText, 'a: [', 'a:  [', false],
+  [jsonObject, '{"a":1,"b":2}', '{ "b": 2, "a": 1 }', true],
+])('documents compare by meaning (%#)', (format, a, b, same) => {
+  expect(format.same(a, b)).toBe(same);
+});
