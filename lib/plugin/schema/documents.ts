@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { parse, stringify, YAMLError } from 'yaml';
+import { CST, parse, Parser, stringify, YAMLError } from 'yaml';
 import { isJsonObject, isZero, type Json, type JsonObject } from '../values';
 import type { Format } from './fields';
 
@@ -14,6 +14,10 @@ const MAX_DEPTH = 100;
  */
 export function parseYamlMapping(text: string): JsonObject {
   if (Buffer.byteLength(text) > MAX_BYTES) throw new Error('is larger than the limit of 2 MiB');
+  // Building values is recursive, and running out of stack there can end the process. The syntax tree is not.
+  for (const token of new Parser().parse(text)) {
+    if (token.type === 'document') CST.visit(token, (_, path) => refuseDepth(path.length));
+  }
   let parsed: unknown;
   try {
     parsed = parse(text, {
@@ -44,10 +48,7 @@ function isTimeTag({ tag, format }: { tag: string; format?: string }): boolean {
 function describeYamlError(error: unknown): string {
   if (error instanceof YAMLError) {
     const [position] = error.linePos ?? [];
-    const cause =
-      error.code === 'RESOURCE_EXHAUSTION'
-        ? `it nests deeper than ${MAX_DEPTH} levels`
-        : error.code.toLowerCase().replaceAll('_', ' ');
+    const cause = error.code.toLowerCase().replaceAll('_', ' ');
     return position ? `${cause} at line ${position.line}, column ${position.col}` : cause;
   }
   return error instanceof ReferenceError && /excessive/i.test(error.message)
@@ -55,10 +56,15 @@ function describeYamlError(error: unknown): string {
     : 'an alias or merge key refers to no mapping anchored above it. Quote values that start with *';
 }
 
+function refuseDepth(depth: number): undefined {
+  if (depth > MAX_DEPTH) throw new Error(`nests deeper than the limit of ${MAX_DEPTH} levels`);
+}
+
+/** Aliases can nest deeper than the text does, even without end. */
 function checkDepth(json: unknown, depth: number): void {
   if (typeof json !== 'object' || json === null) return;
-  if (depth > MAX_DEPTH) throw new Error(`nests deeper than the limit of ${MAX_DEPTH} levels`);
-  for (const member of Object.values(json)) checkDepth(member, depth + 1);
+ refuseDepth(depth);
+ for (const member of Object.values(json)) checkDepth(member, depth + 1);
 }
 
 function parseJson(text: string): Json {
