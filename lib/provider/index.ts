@@ -2,9 +2,11 @@ import type { Provider } from '../plugin/definitions';
 import type { ProviderContext, Settings } from './core/context';
 import type { Family } from './core/family';
 import { machines } from './machines';
+import { kubernetesObjects } from './kubernetes';
+import { provisioning } from './provisioning';
 import { settingsFields } from './settings';
 
-const families: readonly Family[] = [machines];
+const families: readonly Family[] = [machines, provisioning, kubernetesObjects];
 
 export const provider: Provider<ProviderContext> = {
   description: 'Manages Rancher, and RKE1, RKE2 and K3s clusters through it.',

@@ -3,8 +3,20 @@ import { inProcess } from '../support/in-process';
 
 function providerWith(methods) {
   const fields = { id: string('', { output: true }), name: string(''), password: string('', { sensitive: true }) };
-  const resource = { description: '', fields, read: async (prior) => prior, create: async () => ({ id: '1' }), ...methods };
-  const definition = { description: '', fields: {}, configure: () => ({}), dataSources: {}, resources: { thing: async () => resource } };
+  const resource = {
+    description: '',
+    fields,
+    read: async (prior) => prior,
+    create: async () => ({ id: '1' }),
+    ...methods,
+  };
+  const definition = {
+    description: '',
+    fields: {},
+    configure: () => ({}),
+    dataSources: {},
+    resources: { thing: async () => resource },
+  };
   return inProcess(undefined, {}, definition);
 }
 
@@ -34,7 +46,9 @@ describe('createService', () => {
   test('hides a secret that an error quotes, as it is or encoded', async () => {
     const password = 'a "long" secret';
     const create = () => Promise.reject(new Error(`${password}, ${JSON.stringify(password)}, ${btoa(password)}`));
-    await expect(providerWith({ create }).create('thing', { password })).rejects.toThrow('(sensitive), "(sensitive)", (sensitive)');
+    await expect(providerWith({ create }).create('thing', { password })).rejects.toThrow(
+      '(sensitive), "(sensitive)", (sensitive)',
+    );
   });
 
   test('says so when a type cannot be imported', async () => {

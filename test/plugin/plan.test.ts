@@ -8,8 +8,14 @@ import { complete } from '../support/in-process';
 /** Plans one field. `applied` is its configuration at the last apply; without it the state is of foreign origin. */
 function plan(field, { config = null, prior, applied }) {
   const fields = { field };
-  const ownership = applied === undefined ? Ownership.decode(undefined) : Ownership.of(fields, complete(fields, { field: applied }));
-  const { planned, replace } = planValues(fields, complete(fields, { field: config }), prior === undefined ? null : { field: prior }, ownership);
+  const ownership =
+    applied === undefined ? Ownership.decode(undefined) : Ownership.of(fields, complete(fields, { field: applied }));
+  const { planned, replace } = planValues(
+    fields,
+    complete(fields, { field: config }),
+    prior === undefined ? null : { field: prior },
+    ownership,
+  );
   return { planned: planned.field, replace };
 }
 
@@ -30,17 +36,47 @@ describe('planValues', () => {
     ['keeps the empty text of a foreign state', plain, { prior: '' }, ''],
     ['keeps the false of a foreign state', bool(''), { prior: false }, false],
     ['keeps what the server fills in unasked', int('', { implied: 7 }), { prior: 7 }, 7],
-    ['keeps the prior spelling of equal YAML', string('', { format: yamlText }), { config: '{a: 1}', prior: 'a: 1' }, 'a: 1'],
-    ['keeps the prior case of a choice', string('', { oneOf: ['NoExecute'] }), { config: 'noexecute', prior: 'NoExecute' }, 'NoExecute'],
+    [
+      'keeps the prior spelling of equal YAML',
+      string('', { format: yamlText }),
+      { config: '{a: 1}', prior: 'a: 1' },
+      'a: 1',
+    ],
+    [
+      'keeps the prior case of a choice',
+      string('', { oneOf: ['NoExecute'] }),
+      { config: 'noexecute', prior: 'NoExecute' },
+      'NoExecute',
+    ],
     ['keeps a value that the server chose', computed, { prior: 'a', applied: null }, 'a'],
     ['removes a computed value that the user had set', computed, { prior: 'a', applied: 'a' }, null],
     ['keeps a sticky one', string('', { computed: true, sticky: true }), { prior: 'a', applied: 'a' }, 'a'],
     ['gives a new default to new objects', newDefault, {}, 'template'],
     ['spares existing objects a new default', newDefault, { prior: 'legacy' }, 'legacy'],
-    ['applies it once the old value leaves the configuration', newDefault, { prior: 'legacy', applied: 'legacy' }, 'template'],
-    ["ignores the server's keys in a foreign state", labels, { config: { a: '1' }, prior: { a: '1', 'server/b': '2' } }, { a: '1', 'server/b': '2' }],
-    ["removes a user's key from a foreign state", labels, { config: { a: '1' }, prior: { a: '1', b: '2' } }, { a: '1' }],
-    ["removes a key that the user set in the server's domain", labels, { config: {}, prior: { 'server/b': '2' }, applied: { 'server/b': '2' } }, {}],
+    [
+      'applies it once the old value leaves the configuration',
+      newDefault,
+      { prior: 'legacy', applied: 'legacy' },
+      'template',
+    ],
+    [
+      "ignores the server's keys in a foreign state",
+      labels,
+      { config: { a: '1' }, prior: { a: '1', 'server/b': '2' } },
+      { a: '1', 'server/b': '2' },
+    ],
+    [
+      "removes a user's key from a foreign state",
+      labels,
+      { config: { a: '1' }, prior: { a: '1', b: '2' } },
+      { a: '1' },
+    ],
+    [
+      "removes a key that the user set in the server's domain",
+      labels,
+      { config: {}, prior: { 'server/b': '2' }, applied: { 'server/b': '2' } },
+      {},
+    ],
     ['removes the last key with the map', labels, { prior: { a: '1' }, applied: { a: '1' } }, null],
     ['keeps an imported map that is not configured', labels, { prior: { a: '1' } }, { a: '1' }],
     ['keeps a block that the Go provider filled in', services, { prior: { image: 'a' } }, { image: 'a' }],
@@ -50,8 +86,19 @@ describe('planValues', () => {
     [
       'matches elements by key',
       pools,
-      { config: [{ name: 'c' }, { name: 'b' }, { name: 'new' }], prior: [{ name: 'a', zone: '1' }, { name: 'b', zone: '2' }, { name: 'c', zone: '3' }] },
-      [{ name: 'c', zone: '3' }, { name: 'b', zone: '2' }, { name: 'new', zone: UNKNOWN }],
+      {
+        config: [{ name: 'c' }, { name: 'b' }, { name: 'new' }],
+        prior: [
+          { name: 'a', zone: '1' },
+          { name: 'b', zone: '2' },
+          { name: 'c', zone: '3' },
+        ],
+      },
+      [
+        { name: 'c', zone: '3' },
+        { name: 'b', zone: '2' },
+        { name: 'new', zone: UNKNOWN },
+      ],
     ],
     [
       'promises nothing for an element whose key is unknown',

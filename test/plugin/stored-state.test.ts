@@ -11,7 +11,14 @@ test('a stored state loses what the schema lacks and gains defaults for what is 
     timeouts: block('', { create: string('') }, { nesting: 'object' }),
     pools: blocks('', {}),
   };
-  const stored = { size: '3', removed: true, config: [{ name: 'a', removed: 1 }], absent: [], timeouts: { create: '5m' }, pools: null };
+  const stored = {
+    size: '3',
+    removed: true,
+    config: [{ name: 'a', removed: 1 }],
+    absent: [],
+    timeouts: { create: '5m' },
+    pools: null,
+  };
   expect(openStoredState(fields, stored)).toEqual({
     size: 3,
     added: false,

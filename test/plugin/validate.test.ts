@@ -24,7 +24,11 @@ describe('validateValues', () => {
     [{ modes: ['fast', UNKNOWN, 'quick'] }, ['modes', 2], 'Use one of: Fast, Slow'],
     [{ modes: [null] }, ['modes', 0], 'holds a null'],
     [{ old: 'a' }, ['old'], 'Use size.'],
-    [{ pools: [{ name: 'a' }, { name: UNKNOWN }, { name: 'a', size: UNKNOWN }] }, ['pools', 2, 'name'], 'already has the name "a"'],
+    [
+      { pools: [{ name: 'a' }, { name: UNKNOWN }, { name: 'a', size: UNKNOWN }] },
+      ['pools', 2, 'name'],
+      'already has the name "a"',
+    ],
     [{ pools: [{ name: UNKNOWN, size: -1 }] }, ['pools', 0, 'size'], 'below the minimum'],
     [{ left: {}, right: {} }, ['right'], 'cannot be set together with "left"'],
     [{ login: {} }, ['login'], 'Set one of key, password'],
@@ -33,6 +37,8 @@ describe('validateValues', () => {
   });
 
   test('accepts unknown values, and empty text for unset', () => {
-    expect(validate({ size: UNKNOWN, wait: '', pools: UNKNOWN, left: {}, right: UNKNOWN, login: { password: UNKNOWN } })).toEqual([]);
+    expect(
+      validate({ size: UNKNOWN, wait: '', pools: UNKNOWN, left: {}, right: UNKNOWN, login: { password: UNKNOWN } }),
+    ).toEqual([]);
   });
 });

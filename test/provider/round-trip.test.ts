@@ -49,28 +49,41 @@ function apply(fields, config, before) {
   const ownership = before?.ownership ?? Ownership.decode(undefined);
   const { planned, replace } = planValues(fields, config, before?.state ?? null, ownership);
   if (replace.length > 0) return apply(fields, config);
-  const live = JSON.parse(JSON.stringify(writeDocument(fields, planned, { live: before?.live, prior: before?.state, ownership })));
-  return { live, state: settle(fields, planned, readDocument(fields, live, planned)), ownership: Ownership.of(fields, config) };
+  const live = JSON.parse(
+    JSON.stringify(writeDocument(fields, planned, { live: before?.live, prior: before?.state, ownership })),
+  );
+  return {
+    live,
+    state: settle(fields, planned, readDocument(fields, live, planned)),
+    ownership: Ownership.of(fields, config),
+  };
 }
 
 function expectSettled(fields, config, { live, state, ownership }) {
   const refreshed = settle(fields, readDocument(fields, live, state));
   const { planned } = planValues(fields, config, refreshed, ownership);
-  expect(differences(refreshed, planned).filter((path) => changedFields(fields, refreshed, planned).includes(path.split(/[.[]/)[0]))).toEqual([]);
+  expect(
+    differences(refreshed, planned).filter((path) =>
+      changedFields(fields, refreshed, planned).includes(path.split(/[.[]/)[0]),
+    ),
+  ).toEqual([]);
 }
 
-test.each(Object.keys(provider.resources))('%s: any values come back from the API as they went, also after an update', async (type) => {
-  const { fields } = await provider.resources[type]();
-  const config = anyConfig(fields).map((partial) => complete(fields, partial));
-  // What replaces the resource stays as it is, so that the second apply is an update.
-  const fixed = (first) => Object.fromEntries(Object.entries(first).filter(([name]) => fields[name].forceNew));
-  fc.assert(
-    fc.property(config, config, (first, other) => {
-      const created = apply(fields, first);
-      expectSettled(fields, first, created);
-      const second = { ...other, ...fixed(first) };
-      expectSettled(fields, second, apply(fields, second, created));
-    }),
-    { seed: 20240607, numRuns: 25, endOnFailure: true },
-  );
-});
+test.each(Object.keys(provider.resources))(
+  '%s: any values come back from the API as they went, also after an update',
+  async (type) => {
+    const { fields } = await provider.resources[type]();
+    const config = anyConfig(fields).map((partial) => complete(fields, partial));
+    // What replaces the resource stays as it is, so that the second apply is an update.
+    const fixed = (first) => Object.fromEntries(Object.entries(first).filter(([name]) => fields[name].forceNew));
+    fc.assert(
+      fc.property(config, config, (first, other) => {
+        const created = apply(fields, first);
+        expectSettled(fields, first, created);
+        const second = { ...other, ...fixed(first) };
+        expectSettled(fields, second, apply(fields, second, created));
+      }),
+      { seed: 20240607, numRuns: 25, endOnFailure: true },
+    );
+  },
+);

@@ -25,7 +25,10 @@ export function sameValues(a: SplitValues, b: SplitValues): boolean {
  */
 export function keepEqualValues(prior: Values, planned: Values, plain: string, secret: string): Values {
   if (planned[plain] === UNKNOWN || planned[secret] === UNKNOWN) return {};
-  const textsOf = (values: Values): SplitValues => ({ plain: values[plain] as string | null, secret: values[secret] as string | null });
+  const textsOf = (values: Values): SplitValues => ({
+    plain: values[plain] as string | null,
+    secret: values[secret] as string | null,
+  });
   // Terraform accepts a prior value in place of a configured one only if it is not null.
   const canKeep = [plain, secret].every((name) => prior[name] !== null || planned[name] === null);
   const kept = { [plain]: prior[plain] ?? null, [secret]: prior[secret] ?? null };
@@ -52,7 +55,11 @@ function merge(base: JsonObject, over: JsonObject): JsonObject {
   return { ...base, ...Object.fromEntries(merged) };
 }
 
-function split(live: JsonObject, plainBefore: JsonObject, secretBefore: JsonObject): { plain: JsonObject; secret: JsonObject } {
+function split(
+  live: JsonObject,
+  plainBefore: JsonObject,
+  secretBefore: JsonObject,
+): { plain: JsonObject; secret: JsonObject } {
   const parts = { plain: {} as JsonObject, secret: {} as JsonObject };
   for (const [key, value] of Object.entries(live)) {
     const [shown, hidden] = [plainBefore[key], secretBefore[key]];
@@ -61,7 +68,8 @@ function split(live: JsonObject, plainBefore: JsonObject, secretBefore: JsonObje
       if (!isZero(below.plain)) parts.plain[key] = below.plain;
       if (!isZero(below.secret)) parts.secret[key] = below.secret;
     } else {
-      const isSecret = hidden !== undefined || (shown === undefined && typeof value === 'string' && SOUNDS_SECRET.test(key));
+      const isSecret =
+        hidden !== undefined || (shown === undefined && typeof value === 'string' && SOUNDS_SECRET.test(key));
       parts[isSecret ? 'secret' : 'plain'][key] = value;
     }
   }

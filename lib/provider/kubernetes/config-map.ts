@@ -11,9 +11,15 @@ const configMap = declare({
   type: 'rancher2_config_map_v2',
   description: 'A Kubernetes config map in any cluster.',
   fields,
-  store: kubernetes({ kind: { group: '', version: 'v1', kind: 'ConfigMap', plural: 'configmaps' }, cluster: 'cluster_id', namespace: 'namespace' }),
+  store: kubernetes({
+    kind: { group: '', version: 'v1', kind: 'ConfigMap', plural: 'configmaps' },
+    cluster: 'cluster_id',
+    namespace: 'namespace',
+  }),
   plan: ({ prior, planned }) => replaceIfImmutable(fields, prior, planned),
 });
 
 export const resource = resourceOf(configMap);
-export const dataSource = dataSourceOf(configMap, { by: { cluster_id: 'required', name: 'required', namespace: 'optional' } });
+export const dataSource = dataSourceOf(configMap, {
+  by: { cluster_id: 'required', name: 'required', namespace: 'optional' },
+});

@@ -6,7 +6,11 @@ import { kubernetesMetadata, resourceVersion } from '../core/common-fields';
 
 /** What every object inside a cluster has. */
 export const objectFields = {
-  cluster_id: string("The cluster's id: `local`, or one such as `c-m-abcd1234`.", { required: true, forceNew: true, api: false }),
+  cluster_id: string("The cluster's id: `local`, or one such as `c-m-abcd1234`.", {
+    required: true,
+    forceNew: true,
+    api: false,
+  }),
   name: string('Its name.', { required: true, forceNew: true, api: 'metadata.name' }),
   ...kubernetesMetadata,
   resource_version: resourceVersion,

@@ -8,7 +8,12 @@ import { setAt } from '../../plugin/mapping/location';
 
 /** Rancher reads one such object for each cluster, in the namespace named after the cluster's id. */
 const NAME = 'clusterproxyconfig';
-const kind = { group: 'management.cattle.io', version: 'v3', kind: 'ClusterProxyConfig', plural: 'clusterproxyconfigs' };
+const kind = {
+  group: 'management.cattle.io',
+  version: 'v3',
+  kind: 'ClusterProxyConfig',
+  plural: 'clusterproxyconfigs',
+};
 
 const proxyConfig = declare({
   type: 'rancher2_cluster_proxy_config_v2',

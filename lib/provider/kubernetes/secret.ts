@@ -27,10 +27,16 @@ const secret = declare({
   type: 'rancher2_secret_v2',
   description: 'A Kubernetes secret in any cluster.',
   fields,
-  store: kubernetes({ kind: { group: '', version: 'v1', kind: 'Secret', plural: 'secrets' }, cluster: 'cluster_id', namespace: 'namespace' }),
+  store: kubernetes({
+    kind: { group: '', version: 'v1', kind: 'Secret', plural: 'secrets' },
+    cluster: 'cluster_id',
+    namespace: 'namespace',
+  }),
   plan: ({ prior, planned }) => replaceIfImmutable(fields, prior, planned),
   conceal: withoutCopiesOfData,
 });
 
 export const resource = resourceOf(secret);
-export const dataSource = dataSourceOf(secret, { by: { cluster_id: 'required', name: 'required', namespace: 'optional' } });
+export const dataSource = dataSourceOf(secret, {
+  by: { cluster_id: 'required', name: 'required', namespace: 'optional' },
+});

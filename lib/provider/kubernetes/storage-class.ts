@@ -11,14 +11,29 @@ const storageClass = declare({
   description: 'A Kubernetes storage class in any cluster.',
   fields: {
     ...objectFields,
-    k8s_provisioner: string('The driver, such as `csi.vsphere.vmware.com`.', { required: true, forceNew: true, api: 'provisioner' }),
+    k8s_provisioner: string('The driver, such as `csi.vsphere.vmware.com`.', {
+      required: true,
+      forceNew: true,
+      api: 'provisioner',
+    }),
     parameters: stringMap("The driver's settings.", { forceNew: true }),
-    reclaim_policy: string('What becomes of a volume when its claim is deleted.', { default: 'Delete', oneOf: ['Delete', 'Retain', 'Recycle'], forceNew: true }),
-    volume_binding_mode: string('When a volume is created.', { default: 'Immediate', oneOf: ['Immediate', 'WaitForFirstConsumer'], forceNew: true }),
+    reclaim_policy: string('What becomes of a volume when its claim is deleted.', {
+      default: 'Delete',
+      oneOf: ['Delete', 'Retain', 'Recycle'],
+      forceNew: true,
+    }),
+    volume_binding_mode: string('When a volume is created.', {
+      default: 'Immediate',
+      oneOf: ['Immediate', 'WaitForFirstConsumer'],
+      forceNew: true,
+    }),
     allow_volume_expansion: bool('Lets volumes grow.', { computed: true }),
     mount_options: stringList('Options for mounting the volumes.', { computed: true, format: unordered }),
   },
-  store: kubernetes({ kind: { group: 'storage.k8s.io', version: 'v1', kind: 'StorageClass', plural: 'storageclasses' }, cluster: 'cluster_id' }),
+  store: kubernetes({
+    kind: { group: 'storage.k8s.io', version: 'v1', kind: 'StorageClass', plural: 'storageclasses' },
+    cluster: 'cluster_id',
+  }),
 });
 
 export const resource = resourceOf(storageClass);

@@ -25,7 +25,14 @@ type Cluster = State<ClusterFields>;
 const RKE_CONFIG = ['spec', 'rkeConfig'];
 
 /** Rancher keeps these to itself: no node and no agent hears of them. */
-const NEEDS_NO_ROLLOUT = ['labels', 'annotations', 'timeouts', 'wait_for', 'default_cluster_role_for_project_members', 'enable_network_policy'];
+const NEEDS_NO_ROLLOUT = [
+  'labels',
+  'annotations',
+  'timeouts',
+  'wait_for',
+  'default_cluster_role_for_project_members',
+  'enable_network_policy',
+];
 
 const OPERATIONS: Readonly<Record<string, DayTwoOperation>> = {
   etcd_snapshot_create: 'etcdSnapshotCreate',
@@ -49,7 +56,8 @@ export const provisioningCluster = declare({
   upgrade: withSelectorConfigsAsYaml,
   plan: ({ prior, planned }, call) => planCluster(prior, planned, call),
   prepare,
-  afterWrite: (written, operation) => (written.prior?.cluster_v1_id ? Promise.resolve() : awaitManagementId(written, operation)),
+  afterWrite: (written, operation) =>
+    written.prior?.cluster_v1_id ? Promise.resolve() : awaitManagementId(written, operation),
   rollout: { startedBy: (changed) => changed.some((name) => !NEEDS_NO_ROLLOUT.includes(name)), wait },
   observe: (state, document, operation) => observe(state, document, operation, true),
   awaitRemoval: ({ id, cluster_v1_id }, operation) =>
@@ -62,9 +70,13 @@ export const dataSource = dataSourceOf(provisioningCluster, {
   by: { name: 'required', fleet_namespace: 'optional' },
   without: ['local_auth_endpoint', 'cluster_agent_deployment_customization', 'fleet_agent_deployment_customization'],
   fields: {
-    generate_kube_config: bool('Fills in the kubeconfig. Each read then makes a new API token.', { default: false, api: false }),
+    generate_kube_config: bool('Fills in the kubeconfig. Each read then makes a new API token.', {
+      default: false,
+      api: false,
+    }),
   },
-  observe: (state, document, operation) => observe(state, document, operation, 'generate_kube_config' in state && state.generate_kube_config === true),
+  observe: (state, document, operation) =>
+    observe(state, document, operation, 'generate_kube_config' in state && state.generate_kube_config === true),
 });
 
 function chartValuesOf(cluster: Cluster | null): SplitValues {
@@ -78,15 +90,25 @@ function prepare(body: JsonObject, { prior, planned }: Write<ClusterFields>): vo
     const values = mergeValues(chartValuesOf(planned));
     setAt(body, [...RKE_CONFIG, 'chartValues'], isZero(values) ? undefined : values);
   }
-  const poolNames = (cluster: Cluster | null): unknown[] => cluster?.rke_config?.machine_pools.map(({ name }) => name) ?? [];
+  const poolNames = (cluster: Cluster | null): unknown[] =>
+    cluster?.rke_config?.machine_pools.map(({ name }) => name) ?? [];
   for (const pool of objectsAt(body, ...RKE_CONFIG, 'machinePools')) {
     if (poolNames(planned).includes(pool.name) && !poolNames(prior).includes(pool.name)) pool.displayName ??= pool.name;
   }
 }
 
-async function observe(state: Stored<ClusterFields>, document: JsonObject, operation: Operation, withKubeconfig: boolean): Promise<Partial<Cluster>> {
+async function observe(
+  state: Stored<ClusterFields>,
+  document: JsonObject,
+  operation: Operation,
+  withKubeconfig: boolean,
+): Promise<Partial<Cluster>> {
   const values = splitValues(objectAt(document, ...RKE_CONFIG, 'chartValues') ?? {}, chartValuesOf(state));
-  const rke_config = state.rke_config && { ...state.rke_config, chart_values: values.plain, secret_chart_values: values.secret };
+  const rke_config = state.rke_config && {
+    ...state.rke_config,
+    chart_values: values.plain,
+    secret_chart_values: values.secret,
+  };
   const id = state.cluster_v1_id;
   if (!id || stringAt(document, 'metadata', 'deletionTimestamp')) return { rke_config };
   const [cluster_registration_token, kubeconfig] = await Promise.all([
@@ -109,21 +131,37 @@ function awaitManagementId({ id, planned }: Written<ClusterFields>, operation: O
       if (!document) return { state: 'failed', reason: 'the cluster does not exist' };
       if (stringAt(document, 'status', 'clusterName')) return { state: 'ready' };
       const created = objectsAt(document, 'status', 'conditions').find(({ type }) => type === 'Created');
-      return { state: 'submitted', reason: 'Rancher has not made its management cluster', message: stringAt(created, 'message') };
+      return {
+        state: 'submitted',
+        reason: 'Rancher has not made its management cluster',
+        message: stringAt(created, 'message'),
+      };
     },
   });
 }
 
-function wait({ id, document, prior, planned }: Written<ClusterFields>, waitFor: 'joinable' | 'ready' | undefined, operation: Operation): Promise<unknown> {
+function wait(
+  { id, document, prior, planned }: Written<ClusterFields>,
+  waitFor: 'joinable' | 'ready' | undefined,
+  operation: Operation,
+): Promise<unknown> {
   // Nodes that join by command need that command first, so a cluster that has never been up cannot wait for them.
   const makesMachines = planned.rke_config?.machine_pools.some(({ quantity }) => quantity > 0);
   const goal = waitFor ?? (makesMachines || booleanAt(document, 'status', 'ready') ? 'ready' : 'joinable');
   if (goal === 'joinable') return waitUntilJoinable(operation.client, id, operation.waiting);
 
   // An operation that failed long ago, or that someone else asked for, is not this change's failure.
-  const requested = changedFields(rkeConfigFields, (!prior?.rollout_pending && prior?.rke_config) || {}, planned.rke_config ?? {});
+  const requested = changedFields(
+    rkeConfigFields,
+    (!prior?.rollout_pending && prior?.rke_config) || {},
+    planned.rke_config ?? {},
+  );
   const operations = requested.flatMap((name) => OPERATIONS[name] ?? []);
-  return waitForCluster(operation.client, id, { ...operation.waiting, generation: numberAt(document, 'metadata', 'generation'), operations });
+  return waitForCluster(operation.client, id, {
+    ...operation.waiting,
+    generation: numberAt(document, 'metadata', 'generation'),
+    operations,
+  });
 }
 
 /** Releases of the Go provider before 3.2 stored each selector's `config` as a map. */

@@ -1,6 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { formatYaml, parseYamlMapping, yamlObject } from '../../plugin/schema/documents';
-import { block, blocks, bool, type Format, type State, string, stringList, stringMap } from '../../plugin/schema/fields';
+import {
+  block,
+  blocks,
+  bool,
+  type Format,
+  type State,
+  string,
+  stringList,
+  stringMap,
+} from '../../plugin/schema/fields';
 import { unordered } from '../../plugin/schema/formats';
 import type { JsonObject } from '../../plugin/values';
 import { objectsAt, stringAt } from '../../rancher/json';
@@ -36,7 +45,10 @@ const machine_label_selector = block('The machines that this applies to. All, wh
 });
 
 const sourceFields = {
-  name: string("Its name in the cluster's namespace. It needs the annotation `rke.cattle.io/object-authorized-for-clusters`.", { required: true }),
+  name: string(
+    "Its name in the cluster's namespace. It needs the annotation `rke.cattle.io/object-authorized-for-clusters`.",
+    { required: true },
+  ),
   default_permissions: string('The mode of the files, such as `0644`.'),
   items: blocks('The keys to write.', {
     key: string('The key that holds the content.', { required: true }),
@@ -56,7 +68,9 @@ const fileFields = {
 };
 
 function isAdmissionFile(element: JsonObject, tracked: readonly unknown[]): boolean {
-  const names = (tracked as State<typeof fileFields>[]).flatMap((file) => file.file_sources.map(({ secret }) => secret?.name));
+  const names = (tracked as State<typeof fileFields>[]).flatMap((file) =>
+    file.file_sources.map(({ secret }) => secret?.name),
+  );
   return objectsAt(element, 'fileSources').some((source) => {
     const name = stringAt(source, 'secret', 'name') ?? '';
     return ADMISSION_SECRET.test(name) && !names.includes(name);
@@ -68,8 +82,17 @@ export const machineFileFields = {
   machine_global_config: string("YAML for every node's RKE2 or K3s configuration file.", { format: globalConfig }),
   machine_selector_config: blocks(
     'Configuration for some machines. Later entries override earlier ones key by key.',
-    { machine_label_selector, config: string('YAML, as for `machine_global_config`.', { default: 'protect-kernel-defaults: false', format: yamlObject }) },
+    {
+      machine_label_selector,
+      config: string('YAML, as for `machine_global_config`.', {
+        default: 'protect-kernel-defaults: false',
+        format: yamlObject,
+      }),
+    },
     { computed: true },
   ),
-  machine_selector_files: blocks('Files for some machines.', fileFields, { computed: true, serverOwned: isAdmissionFile }),
+  machine_selector_files: blocks('Files for some machines.', fileFields, {
+    computed: true,
+    serverOwned: isAdmissionFile,
+  }),
 };

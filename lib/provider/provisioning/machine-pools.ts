@@ -2,7 +2,10 @@ import { block, blocks, bool, int, string, stringMap } from '../../plugin/schema
 import { numberOrPercentage, secondsAsDuration } from '../../plugin/schema/formats';
 import { taintFields } from '../machines/taints';
 
-export const hostnameLengthLimit = int('The longest host name. Longer ones are shortened with a hash; 15 suits Windows.', { min: 10, max: 63 });
+export const hostnameLengthLimit = int(
+  'The longest host name. Longer ones are shortened with a hash; 15 suits Windows.',
+  { min: 10, max: 63 },
+);
 
 export const machinePools = blocks(
   'Groups of identical machines. They match by name, so their order means nothing and a new name is a new pool.',
@@ -19,11 +22,16 @@ export const machinePools = blocks(
     ),
     cloud_credential_secret_name: string("The id of a cloud credential to use instead of the cluster's."),
     quantity: int('The number of machines.', { default: 1 }),
-    autoscaled: bool('Something else sets the size. `quantity` then counts only when the pool is created.', { api: false }),
+    autoscaled: bool('Something else sets the size. `quantity` then counts only when the pool is created.', {
+      api: false,
+    }),
     etcd_role: bool('Runs etcd.'),
     control_plane_role: bool('Runs the control plane.'),
     worker_role: bool('Runs workloads.'),
-    machine_os: string("`linux` or `windows`. Set the machine config's `os` to match.", { default: 'linux', api: 'machineOS' }),
+    machine_os: string("`linux` or `windows`. Set the machine config's `os` to match.", {
+      default: 'linux',
+      api: 'machineOS',
+    }),
     hostname_length_limit: hostnameLengthLimit,
     paused: bool('Freezes scaling and replacement.'),
     machine_labels: stringMap('Labels for the nodes.', { api: 'labels' }),
@@ -37,17 +45,27 @@ export const machinePools = blocks(
       api: 'drainBeforeDeleteTimeout',
     }),
     rolling_update: block('The pace at which machines are replaced.', {
-      max_surge: string('Extra machines allowed, as a count or a percentage. Rancher takes 1.', { format: numberOrPercentage }),
-      max_unavailable: string('Missing machines allowed, as a count or a percentage. Rancher takes 0.', { format: numberOrPercentage }),
+      max_surge: string('Extra machines allowed, as a count or a percentage. Rancher takes 1.', {
+        format: numberOrPercentage,
+      }),
+      max_unavailable: string('Missing machines allowed, as a count or a percentage. Rancher takes 0.', {
+        format: numberOrPercentage,
+      }),
     }),
-    unhealthy_node_timeout_seconds: int('Replaces a machine whose node is not ready for this long. 0 turns the health check off.', {
-      format: secondsAsDuration,
-      api: 'unhealthyNodeTimeout',
-    }),
-    node_startup_timeout_seconds: int('With a health check: replaces a machine that has no node after this long. Rancher takes 600.', {
-      format: secondsAsDuration,
-      api: 'nodeStartupTimeout',
-    }),
+    unhealthy_node_timeout_seconds: int(
+      'Replaces a machine whose node is not ready for this long. 0 turns the health check off.',
+      {
+        format: secondsAsDuration,
+        api: 'unhealthyNodeTimeout',
+      },
+    ),
+    node_startup_timeout_seconds: int(
+      'With a health check: replaces a machine that has no node after this long. Rancher takes 600.',
+      {
+        format: secondsAsDuration,
+        api: 'nodeStartupTimeout',
+      },
+    ),
     max_unhealthy: string('Replacement stops while more machines than this are unhealthy. A percentage rounds down.'),
     unhealthy_range: string('Replaces machines only while the unhealthy count is in this range, such as `[1-3]`.'),
   },

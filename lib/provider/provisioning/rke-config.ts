@@ -16,10 +16,14 @@ const drainFields = {
   ignore_daemon_sets: bool('Goes on although DaemonSet pods remain.', { default: true }),
   ignore_errors: bool('Goes on after a failed drain.', { default: false }),
   delete_empty_dir_data: bool('Also evicts pods with `emptyDir` volumes, whose data is lost.', { default: false }),
-  disable_eviction: bool('Deletes pods instead of evicting them, which bypasses disruption budgets.', { default: false }),
+  disable_eviction: bool('Deletes pods instead of evicting them, which bypasses disruption budgets.', {
+    default: false,
+  }),
   grace_period: int("Seconds that a pod gets to stop. -1 takes the pod's own setting.", { computed: true }),
   timeout: int('Seconds allowed for the drain. 0 means 600.', { computed: true }),
-  skip_wait_for_delete_timeout_seconds: int('Stops waiting for a pod that has been terminating for this long.', { computed: true }),
+  skip_wait_for_delete_timeout_seconds: int('Stops waiting for a pod that has been terminating for this long.', {
+    computed: true,
+  }),
 };
 
 const etcd = block(
@@ -37,7 +41,10 @@ const etcd = block(
         folder: string('A folder in the bucket.'),
         region: string("The bucket's region."),
         endpoint_ca: string('PEM certificates to trust for the endpoint.', { api: 'endpointCA' }),
-        skip_ssl_verify: bool("Skips the check of the endpoint's certificate.", { default: false, api: 'skipSSLVerify' }),
+        skip_ssl_verify: bool("Skips the check of the endpoint's certificate.", {
+          default: false,
+          api: 'skipSSLVerify',
+        }),
       },
       { api: 's3' },
     ),
@@ -61,7 +68,9 @@ const registries = block('How nodes reach container registries.', {
     'The login and certificates for one registry.',
     {
       hostname,
-      auth_config_secret_name: string("A secret with the login. It belongs in the `local` cluster, in this cluster's `fleet_namespace`."),
+      auth_config_secret_name: string(
+        "A secret with the login. It belongs in the `local` cluster, in this cluster's `fleet_namespace`.",
+      ),
       tls_secret_name: string('A TLS secret with a client certificate, in the same place.'),
       ca_bundle: string('PEM certificates to trust for the registry.', { format: base64EncodedInApi }),
       insecure: bool("Skips the check of the registry's certificate.", { api: 'insecureSkipVerify' }),
@@ -80,13 +89,18 @@ const operationFields = {
     {
       generation,
       name: string('The name of the ETCDSnapshot object.', { required: true }),
-      restore_rke_config: string('What to restore besides the data: `none`, `kubernetesVersion` or `all`.', { api: 'restoreRKEConfig' }),
+      restore_rke_config: string('What to restore besides the data: `none`, `kubernetesVersion` or `all`.', {
+        api: 'restoreRKEConfig',
+      }),
     },
     once,
   ),
   rotate_certificates: block(
     'Issues new certificates.',
-    { generation, services: stringList('The services to rotate, such as `api-server`. All, when left out.', { format: unordered }) },
+    {
+      generation,
+      services: stringList('The services to rotate, such as `api-server`. All, when left out.', { format: unordered }),
+    },
     once,
   ),
   rotate_encryption_keys: block('Rotates the keys that encrypt secrets.', { generation }, once),
@@ -94,23 +108,37 @@ const operationFields = {
 
 export const rkeConfigFields = {
   machine_pools: machinePools,
-  machine_pool_defaults: block('Defaults for all pools.', { hostname_length_limit: hostnameLengthLimit }, { computed: true, nesting: 'unboundedList' }),
+  machine_pool_defaults: block(
+    'Defaults for all pools.',
+    { hostname_length_limit: hostnameLengthLimit },
+    { computed: true, nesting: 'unboundedList' },
+  ),
   ...machineFileFields,
   // The two share one object on the server, so the resource maps them itself.
   chart_values: string('YAML with the values of the bundled charts, by chart name.', { format: yamlText, api: false }),
-  secret_chart_values: string('YAML that is merged over `chart_values`, and that no plan shows.', { format: yamlText, sensitive: true, api: false }),
+  secret_chart_values: string('YAML that is merged over `chart_values`, and that no plan shows.', {
+    format: yamlText,
+    sensitive: true,
+    api: false,
+  }),
   additional_manifest: string('Kubernetes objects, as YAML, that the cluster applies when it starts.'),
   registries,
   etcd,
   upgrade_strategy: block('The pace at which nodes are restarted for a change.', {
-    control_plane_concurrency: string('Control plane nodes at a time, as a count or a percentage. Rancher takes 1; 0 is no limit.'),
+    control_plane_concurrency: string(
+      'Control plane nodes at a time, as a count or a percentage. Rancher takes 1; 0 is no limit.',
+    ),
     control_plane_drain_options: block('How control plane nodes are drained.', drainFields),
     worker_concurrency: string('Workers at a time, in the same form.'),
     worker_drain_options: block('How workers are drained.', drainFields),
   }),
   networking: block(
     'The address families.',
-    { stack_preference: string('The family that Rancher uses for health checks on a node.', { oneOf: ['dual', 'ipv4', 'ipv6'] }) },
+    {
+      stack_preference: string('The family that Rancher uses for health checks on a node.', {
+        oneOf: ['dual', 'ipv4', 'ipv6'],
+      }),
+    },
     { computed: true },
   ),
   data_directories: block(
@@ -123,5 +151,8 @@ export const rkeConfigFields = {
     { nesting: 'unboundedList' },
   ),
   ...operationFields,
-  local_auth_endpoint: block('Has no effect.', authEndpointFields, { api: false, deprecated: 'Use local_auth_endpoint outside rke_config instead.' }),
+  local_auth_endpoint: block('Has no effect.', authEndpointFields, {
+    api: false,
+    deprecated: 'Use local_auth_endpoint outside rke_config instead.',
+  }),
 };

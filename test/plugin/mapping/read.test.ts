@@ -16,7 +16,13 @@ describe('readDocument', () => {
     ['imports absent text as its default', string('', { default: 'linux' }), undefined, IMPORT, 'linux'],
     ['keeps a zero that the server omits', int('', { default: 5 }), undefined, 0, 0],
     ['takes a number that arrives as text', int(''), '3', IMPORT, 3],
-    ['keeps the spelling of equal YAML', string('', { format: yamlObject }), { a: 1 }, '{a: 1} # mine', '{a: 1} # mine'],
+    [
+      'keeps the spelling of equal YAML',
+      string('', { format: yamlObject }),
+      { a: 1 },
+      '{a: 1} # mine',
+      '{a: 1} # mine',
+    ],
     ['keeps a hidden secret', string('', { writeOnly: true }), undefined, 'a', 'a'],
     ['takes a secret that is shown once', string('', { writeOnly: true, output: true }), 'a', IMPORT, 'a'],
     ['tracks only known keys', labels, { a: '9', theirs: '1' }, { a: '1', gone: '2' }, { a: '9' }],
@@ -25,9 +31,27 @@ describe('readDocument', () => {
     ['keeps a blank block that the server omits', part, undefined, { on: null, size: 5 }, { on: null, size: 5 }],
     ['shows a block that was added', part, { on: true }, null, { on: true, size: 5 }],
     ['shows a block that was removed', part, undefined, { on: true, size: 5 }, null],
-    ['leaves out a computed block that was never written', block('', { name }, { computed: true }), { name: 'a' }, null, null],
-    ['keeps the last request', block('', { name }, { request: true }), { name: 'theirs' }, { name: 'a' }, { name: 'a' }],
-    ['keeps the order of keyed elements', blocks('', { name }, { key: 'name' }), [{ name: 'c' }, { name: 'a' }, { name: 'b' }], [{ name: 'b' }, { name: 'a' }], [{ name: 'b' }, { name: 'a' }, { name: 'c' }]],
+    [
+      'leaves out a computed block that was never written',
+      block('', { name }, { computed: true }),
+      { name: 'a' },
+      null,
+      null,
+    ],
+    [
+      'keeps the last request',
+      block('', { name }, { request: true }),
+      { name: 'theirs' },
+      { name: 'a' },
+      { name: 'a' },
+    ],
+    [
+      'keeps the order of keyed elements',
+      blocks('', { name }, { key: 'name' }),
+      [{ name: 'c' }, { name: 'a' }, { name: 'b' }],
+      [{ name: 'b' }, { name: 'a' }],
+      [{ name: 'b' }, { name: 'a' }, { name: 'c' }],
+    ],
   ])('%s', (_, field, live, prior, expected) => {
     expect(readDocument({ field }, { field: live }, { field: prior }).field).toEqual(expected);
   });

@@ -37,9 +37,30 @@ describe('writeDocument', () => {
     ['removes a value', name, 'a', 'a', null, undefined],
     ['sends a hidden secret again', string('', { writeOnly: true }), undefined, 'a', 'a', 'a'],
     ['sends no secret that an import could not read', string('', { writeOnly: true }), undefined, '', '', undefined],
-    ['changes only its own keys', labels, { a: '1', b: '2', 'server/c': '3', d: '4' }, { a: '1', b: '2', 'server/c': '3' }, { a: '9' }, { a: '9', 'server/c': '3', d: '4' }],
-    ['keeps what no field stands for', block('', { size }), { size: 1, other: true }, { size: 1 }, { size: 2 }, { size: 2, other: true }],
-    ['removes nothing unseen from a block that is new to the configuration', block('', { size, name }, computed), { name: 'a' }, null, { size: 2, name: null }, { size: 2, name: 'a' }],
+    [
+      'changes only its own keys',
+      labels,
+      { a: '1', b: '2', 'server/c': '3', d: '4' },
+      { a: '1', b: '2', 'server/c': '3' },
+      { a: '9' },
+      { a: '9', 'server/c': '3', d: '4' },
+    ],
+    [
+      'keeps what no field stands for',
+      block('', { size }),
+      { size: 1, other: true },
+      { size: 1 },
+      { size: 2 },
+      { size: 2, other: true },
+    ],
+    [
+      'removes nothing unseen from a block that is new to the configuration',
+      block('', { size, name }, computed),
+      { name: 'a' },
+      null,
+      { size: 2, name: null },
+      { size: 2, name: 'a' },
+    ],
     [
       'matches elements by key, and keeps their order and those added meanwhile',
       pools,
@@ -48,11 +69,49 @@ describe('writeDocument', () => {
       [{ name: 'new' }, { name: 'c', size: 5 }, { name: 'b' }],
       [{ name: 'b', own: 2 }, { name: 'c', own: 3, size: 5 }, { name: 'theirs' }, { name: 'new' }],
     ],
-    ['follows the order where it matters', blocks('', { name }, { key: 'name', ordered: true }), [{ name: 'a' }, { name: 'b' }], [{ name: 'a' }, { name: 'b' }], [{ name: 'b' }, { name: 'a' }], [{ name: 'b' }, { name: 'a' }]],
-    ['moves an element without a key together with its document', blocks('', { name }), [{ name: 'a', own: 1 }, { name: 'b', own: 2 }], [{ name: 'a' }, { name: 'b' }], [{ name: 'b' }], [{ name: 'b', own: 2 }]],
-    ["keeps the server's own elements", blocks('', { name }, { serverOwned: (element) => element.name === 's' }), [{ name: 's' }, { name: 'a' }], [{ name: 'a' }], [], [{ name: 's' }]],
-    ['does not repeat a request', block('', { size }, { request: true }), undefined, { size: 1 }, { size: 1 }, undefined],
-    ['sends a new request whole', block('', { size, name }, { request: true }), { size: 7, name: 'theirs' }, { size: 1, name: 'a' }, { size: 2, name: 'a' }, { size: 2, name: 'a' }],
+    [
+      'follows the order where it matters',
+      blocks('', { name }, { key: 'name', ordered: true }),
+      [{ name: 'a' }, { name: 'b' }],
+      [{ name: 'a' }, { name: 'b' }],
+      [{ name: 'b' }, { name: 'a' }],
+      [{ name: 'b' }, { name: 'a' }],
+    ],
+    [
+      'moves an element without a key together with its document',
+      blocks('', { name }),
+      [
+        { name: 'a', own: 1 },
+        { name: 'b', own: 2 },
+      ],
+      [{ name: 'a' }, { name: 'b' }],
+      [{ name: 'b' }],
+      [{ name: 'b', own: 2 }],
+    ],
+    [
+      "keeps the server's own elements",
+      blocks('', { name }, { serverOwned: (element) => element.name === 's' }),
+      [{ name: 's' }, { name: 'a' }],
+      [{ name: 'a' }],
+      [],
+      [{ name: 's' }],
+    ],
+    [
+      'does not repeat a request',
+      block('', { size }, { request: true }),
+      undefined,
+      { size: 1 },
+      { size: 1 },
+      undefined,
+    ],
+    [
+      'sends a new request whole',
+      block('', { size, name }, { request: true }),
+      { size: 7, name: 'theirs' },
+      { size: 1, name: 'a' },
+      { size: 2, name: 'a' },
+      { size: 2, name: 'a' },
+    ],
   ])('%s', (_, field, live, prior, planned, expected) => {
     const options = { live: { field: live }, prior: { field: prior } };
     const untouched = structuredClone(options.live);
@@ -63,13 +122,31 @@ describe('writeDocument', () => {
   test('spells removals out for an API that merges', () => {
     const fields = { name, list: stringList(''), part: block('', { size }), pools };
     const prior = { name: 'a', list: ['b'], part: { size: 1 }, pools: [{ name: 'c' }] };
-    expect(writeDocument(fields, {}, { live: prior, prior, merging: true })).toEqual({ name: '', list: [], part: null, pools: [] });
+    expect(writeDocument(fields, {}, { live: prior, prior, merging: true })).toEqual({
+      name: '',
+      list: [],
+      part: null,
+      pools: [],
+    });
   });
 
   test("takes only the user's values out of a computed block", () => {
-    const fields = { part: block('', { own: name, set: string('', computed), chosen: string('', computed), range: string('', { ...computed, sticky: true }) }, computed) };
+    const fields = {
+      part: block(
+        '',
+        {
+          own: name,
+          set: string('', computed),
+          chosen: string('', computed),
+          range: string('', { ...computed, sticky: true }),
+        },
+        computed,
+      ),
+    };
     const ownership = Ownership.of(fields, { part: { own: 'a', set: 'b', range: 'd' } });
     const prior = { part: { own: 'a', set: 'b', chosen: 'c', range: 'd' } };
-    expect(writeDocument(fields, { part: null }, { live: prior, prior, ownership })).toEqual({ part: { chosen: 'c', range: 'd' } });
+    expect(writeDocument(fields, { part: null }, { live: prior, prior, ownership })).toEqual({
+      part: { chosen: 'c', range: 'd' },
+    });
   });
 });

@@ -15,7 +15,11 @@ test.each([
 });
 
 test('seconds survive the spelling that Rancher gives them', () => {
-  expect([secondsAsDuration.toApi(300), secondsAsDuration.toApi(0), secondsAsDuration.fromApi('5m0s')]).toEqual(['300s', undefined, 300]);
+  expect([secondsAsDuration.toApi(300), secondsAsDuration.toApi(0), secondsAsDuration.fromApi('5m0s')]).toEqual([
+    '300s',
+    undefined,
+    300,
+  ]);
 });
 
 test('a count is sent as a number and a share as text', () => {
