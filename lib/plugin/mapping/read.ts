@@ -65,7 +65,8 @@ function isUnmanaged(field: Field, prior: Value | undefined): boolean {
 
 function readBlock(field: SingleBlock, json: Json | undefined, prior: Value | undefined, inline: boolean): Value {
   if (field.request && prior !== undefined) return prior;
-  if (isUnmanaged(field, prior)) return null;
+  // A block with no level of its own cannot be told from its rivals, so it never appears as drift.
+  if (isUnmanaged(field, prior) || (inline && prior === null)) return null;
   const present = isJsonObject(json);
   const value = readDocument(field.fields, present ? json : {}, isValues(prior) ? prior : {}, field.naming);
   if (isValues(prior)) return present || (!field.output && sameFields(field.fields, prior, value)) ? value : null;

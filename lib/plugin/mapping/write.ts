@@ -128,7 +128,7 @@ function writtenBlock(
   const document = isJsonObject(live) && !field.request ? live : {};
   // A block that is new to the configuration may exist on the server. Only what it sets is written there.
   const before = isValues(prior) && !field.request ? prior : undefined;
- writeFields(field.fields, field.naming, document, planned, before, at);
+  writeFields(field.fields, field.naming, document, planned, before, at);
   if (before && isZero(document) && !isJsonObject(live)) return live;
   return Object.assign(document, field.constants);
 }

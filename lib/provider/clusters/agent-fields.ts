@@ -70,9 +70,6 @@ const schedulingCustomization = block(
 
 /** How the cluster agent or the Fleet agent is deployed. The v3 and the provisioning API hold it in the same shape. */
 export function agentCustomization(description: string, api: string, { scheduling }: { readonly scheduling: boolean }) {
-  return block(
-    description,
-    { ...customizationFields, ...(scheduling && { scheduling_customization: schedulingCustomization }) },
-    { api, nesting: 'unboundedList' },
-  );
+  const scheduled = { ...customizationFields, scheduling_customization: schedulingCustomization };
+  return block(description, scheduling ? scheduled : customizationFields, { api, nesting: 'unboundedList' });
 }

@@ -31,7 +31,7 @@ export function keepEqualValues(prior: Values, planned: Values, plain: string, s
   });
   // Terraform accepts a prior value in place of a configured one only if it is not null.
   const canKeep = [plain, secret].every((name) => prior[name] !== null || planned[name] === null);
-  const kept = { [plain]: prior[plain] ?? null, [secret]: prior[secret] ?? null };
+  const kept: Values = { [plain]: prior[plain] ?? null, [secret]: prior[secret] ?? null };
   return canKeep && sameValues(textsOf(prior), textsOf(planned)) ? kept : {};
 }
 

@@ -7,8 +7,8 @@ import { disruptionWarnings } from './disruption';
 /** Keeps what the configuration does not really change, and warns of what the rest will disturb. */
 export function planCluster(prior: Values | null, planned: Values, call: ProviderCall): PlanAdjustment | undefined {
   if (!prior || planned.name !== prior.name || planned.fleet_namespace !== prior.fleet_namespace) return undefined;
-  const [before, after] = [prior.rke_config, planned.rke_config];
-  const rke_config =
+  const [before, after] = [prior.rke_config, planned.rke_config] as const;
+  const rke_config: Value =
     isValues(before) && isValues(after)
       ? {
           ...after,
