@@ -25,7 +25,7 @@ export function minorOf({ type, config, prior, server }: RuleInput): number | un
 /** What `minorOf` needs from the server. */
 export function needsDefaultVersion(input: RuleInput): ServerFact[] {
   const isLeftOpen = isRke1(input) && input.config.get('rke_config', 'kubernetes_version').isUnset;
-  return isLeftOpen && !input.prior ? ['settings'] : [];
+  return isLeftOpen && !input.prior ? ['setting:k8s-version'] : [];
 }
 
 export function distributionOf(config: Field): Distribution | undefined {

@@ -87,7 +87,12 @@ export class Field {
 
   /** The elements of a list; none when it is unknown. */
   get items(): Field[] {
-    return Array.isArray(this.value) ? this.value.map((_, index) => this.child(index)) : [];
+    return Array.isArray(this.value) ? Array.from(this.value, (_, index) => this.child(index)) : [];
+  }
+
+  /** The blocks of a kind that may repeat but hardly does, given either as a list or as the one block. */
+  get blocks(): Field[] {
+    return this.isMap ? [this] : this.items;
   }
 
   /** The members of a map or block; none when it is unknown. */

@@ -11,6 +11,8 @@ export interface Subject {
   /** What is deployed, if anything. */
   readonly prior?: Configuration | null;
   readonly related?: Related;
+  /** The related resources as deployed, if they are changing too. */
+  readonly priorRelated?: Related;
 }
 
 export interface ReviewOptions {
@@ -42,11 +44,12 @@ for (const rule of RULES) {
 /** Runs every rule for a resource, and gives all that they find, errors first. */
 export function review(subject: Subject, options: ReviewOptions = {}): Problem[] {
   const input = inputOf(subject, options);
+  const asDeployed = input.prior && { ...input, config: input.prior, related: subject.priorRelated ?? input.related };
   const problems = rulesFor(subject, options).flatMap((rule) => {
     const findings = [...rule.check(input)];
     // Judging the deployed values afresh, rather than comparing one attribute, keeps an error whose own value is
     // unchanged but which a change elsewhere brings about, such as a cloud provider that a new version lacks.
-    const deployed = findings.length > 0 && input.prior ? [...rule.check({ ...input, config: input.prior })] : [];
+    const deployed = findings.length > 0 && asDeployed ? [...rule.check(asDeployed)] : [];
     return findings.map((finding) => word(rule, finding, deployed));
   });
   return [
@@ -62,8 +65,8 @@ export function factsNeeded(subject: Subject, options: ReviewOptions = {}): Serv
   return [...new Set(rulesFor(subject, options).flatMap((rule) => rule.needs?.(input) ?? []))];
 }
 
-/** Reports the ids that name no rule. `review` includes these. */
-export function reviewAcknowledged(ids: readonly string[]): Problem[] {
+/** Reports the ids that name no rule. */
+function reviewAcknowledged(ids: readonly string[]): Problem[] {
   return [...new Set(ids)]
     .filter((id) => !RULE_IDS.includes(id))
     .map((id) => {

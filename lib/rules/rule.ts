@@ -1,4 +1,4 @@
-import type { Field, UNKNOWN } from './field';
+import type { Field } from './field';
 
 export type ResourceType =
   | 'rancher2_app_v2'
@@ -33,19 +33,22 @@ export interface Release {
 
 /** What is known about the Rancher server. A rule says nothing that depends on a missing fact. */
 export interface ServerFacts {
-  /** Such as `v2.11.3`. */
+  readonly url?: string;
+  /** Such as `2.11.3`. A development build has none. */
   readonly version?: string;
+  readonly hasRke1?: boolean;
   readonly rke1Versions?: readonly string[];
   readonly rke2Releases?: readonly Release[];
   readonly k3sReleases?: readonly Release[];
-  /** Values in effect, by the setting's name. */
+  /** Values in effect, by the setting's name. An empty setting is `""`. */
   readonly settings?: Readonly<Record<string, string | undefined>>;
   /** Why the server looks air-gapped, each as a clause. Empty when it does not. */
   readonly airGapSigns?: readonly string[];
 }
-export type ServerFact = keyof ServerFacts;
+export type ServerFact = Exclude<keyof ServerFacts, 'url' | 'settings'> | `setting:${string}`;
 
-type Unknowable<T> = T | typeof UNKNOWN;
+/** The symbol is `UNKNOWN`, which each user of the rules may declare for itself. */
+type Unknowable<T> = T | symbol;
 
 /** The user's statement that the site cannot reach the internet. */
 export interface DeclaredAirGap {

@@ -4,21 +4,36 @@ import type { RuleInput } from './rule';
 import { listed } from './wording';
 
 /** Names below these are never on the internet. */
-const PRIVATE_DOMAINS = ['local', 'localhost', 'localdomain', 'internal', 'intranet', 'lan', 'corp', 'home'].concat([
+const PRIVATE_DOMAINS = [
+  'local',
+  'localhost',
+  'localdomain',
+  'internal',
+  'intranet',
+  'lan',
+  'corp',
+  'home',
   'home.arpa',
   'svc',
   'test',
-]);
+];
 
 /** Names below these are public, whatever a registry that is still unknown turns out to be called. */
-const PUBLIC_DOMAINS = ['rancher.com', 'rancher.io', 'rke2.io', 'k3s.io', 'docker.com', 'docker.io', 'k8s.io'].concat([
+const PUBLIC_DOMAINS = [
+  'rancher.com',
+  'rancher.io',
+  'rke2.io',
+  'k3s.io',
+  'docker.com',
+  'docker.io',
+  'k8s.io',
   'github.com',
   'github.io',
   'githubusercontent.com',
   'ghcr.io',
   'quay.io',
   'ubuntu.com',
-]);
+];
 
 /** A site without internet access, as declared or as its server suggests. */
 export interface Site {
@@ -29,10 +44,10 @@ export interface Site {
 }
 
 export function siteOf({ airGap, server }: RuleInput): Site | undefined {
-  const ownHosts = ['server-url', 'system-default-registry'].flatMap((name) => hostOf(server.settings?.[name]) ?? []);
   if (!airGap) {
     if (!server.airGapSigns?.length) return undefined;
     // Nobody has said what is internal, so the neighbours of the server and its registry get the benefit of the doubt.
+    const ownHosts = [server.url, server.settings?.['system-default-registry']].flatMap((url) => hostOf(url) ?? []);
     const domains = ownHosts.map((host) => (isPublic(host) ? '' : host.split('.').slice(-2).join('.')));
     const reason = `the server looks air-gapped (${listed(server.airGapSigns)})`;
     return { isDeclared: false, reason, isOutside: (host) => !isInside(host, domains) };
@@ -41,11 +56,7 @@ export function siteOf({ airGap, server }: RuleInput): Site | undefined {
   const registry = new Field(airGap).get('registry');
   const hosts = new Field(airGap).get('internalHosts');
   const isOpenEnded = hosts.isUnknown || hosts.items.some(({ isUnknown }) => isUnknown);
-  const entries = [
-    hostOf(server.settings?.['server-url']),
-    hostOf(registry.text),
-    ...hosts.items.map(({ text }) => text),
-  ];
+  const entries = [hostOf(server.url), hostOf(registry.text), ...hosts.items.map(({ text }) => text)];
   return {
     isDeclared: true,
     reason: 'an air gap is declared',

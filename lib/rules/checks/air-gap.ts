@@ -2,13 +2,17 @@ import { hostOf, registryOf } from '../addresses';
 import { CLUSTER_TYPES, isRke1, optionOf } from '../clusters';
 import type { Field } from '../field';
 import { creationTypeOf, MACHINE_TYPES } from '../machines';
-import type { Rule, RuleInput } from '../rule';
+import type { Rule, RuleInput, ServerFact } from '../rule';
 import { siteOf } from '../site';
+
+const REGISTRY = 'system-default-registry';
 
 /** Something that a configuration has fetched from, or sent to, a host. */
 interface Contact {
   readonly at: Field;
   readonly address: string | undefined;
+  /** The server's setting that supplies the address, when the configuration leaves it open. */
+  readonly setting?: string;
   /** The start of a sentence that ends with the host. */
   readonly action: string;
   readonly fix: string;
@@ -24,8 +28,11 @@ function airGapRule(
     ...rule,
     severity: 'error',
     needs(input) {
-      if ([...contacts(input)].length === 0) return [];
-      return input.airGap ? ['settings'] : ['settings', 'airGapSigns'];
+      const all = [...contacts(input)];
+      const defaults = all.flatMap(({ setting }): ServerFact[] => (setting ? [`setting:${setting}`] : []));
+      if (input.airGap || (defaults.length === 0 && !all.some(({ address }) => hostOf(address)?.includes('.'))))
+        return defaults;
+      return [...defaults, 'airGapSigns', `setting:${REGISTRY}`];
     },
     *check(input) {
       const site = siteOf(input);
@@ -81,11 +88,12 @@ const dockerInstall = airGapRule(
   },
   function* ({ config, prior, server }) {
     const at = config.get('engine_install_url');
-    const fallback = prior?.get('engine_install_url').text ?? server.settings?.['engine-install-url'] ?? '';
+    const deployed = prior?.get('engine_install_url').text;
     const origin = at.isUnset ? "That address is the server's default. " : '';
     yield {
       at,
-      address: at.textOr(fallback),
+      address: at.textOr(deployed ?? server.settings?.['engine-install-url'] ?? ''),
+      setting: at.isUnset && !deployed ? 'engine-install-url' : undefined,
       action: 'Nodes without Docker would fetch its install script from',
       fix: `${origin}Point 'engine_install_url' at an internal copy, or set it to "none" if the image has Docker.`,
     };
@@ -126,28 +134,26 @@ const systemImages = airGapRule(
   },
   function* (input) {
     const { type, config, server } = input;
-    const action = 'Nodes would pull the system images from';
-    const serverDefault = server.settings ? server.settings['system-default-registry'] || 'docker.io' : '';
+    const serverDefault = server.settings?.[REGISTRY] === '' ? 'docker.io' : (server.settings?.[REGISTRY] ?? '');
+    const pull = (at: Field, fix: string): Contact => ({
+      at,
+      address: at.textOr(serverDefault),
+      setting: at.isUnset ? REGISTRY : undefined,
+      action: 'Nodes would pull the system images from',
+      fix,
+    });
     if (type === 'rancher2_cluster') {
       const imported = config.get('imported_config', 'private_registry_url');
       yield* ifSet(imported, "The cluster would pull Rancher's agent from", 'Name your registry.');
       if (!isRke1(input)) return;
       const registries = config.get('rke_config', 'private_registries');
       const at = registries.isSet ? registries.get(0, 'url') : registries;
-      yield {
-        at,
-        address: at.textOr(serverDefault),
-        action,
-        fix: `Make your registry the first of 'private_registries'.`,
-      };
+      yield pull(at, `Make your registry the first of 'private_registries'.`);
       return;
     }
     if (config.get('rke_config').isUnset) return;
-    const at = optionOf(config, 'system-default-registry');
-    const address = at.textOr(serverDefault);
-    if (!mayBeMirrored(config, address?.split('/')[0] ?? '')) {
-      yield { at, address, action, fix: `Set 'system-default-registry' in 'machine_global_config' to your registry.` };
-    }
+    const contact = pull(optionOf(config, REGISTRY), `Set '${REGISTRY}' in 'machine_global_config' to your registry.`);
+    if (!mayBeMirrored(config, contact.address?.split('/')[0] ?? '')) yield contact;
     for (const mirror of config.get('rke_config', 'registries', 'mirrors').items) {
       for (const endpoint of mirror.get('endpoints').items) {
         yield* ifSet(endpoint, 'Nodes would pull images through', 'Name an internal mirror.');

@@ -29,10 +29,10 @@ const dataDirectories: Rule = {
   description: 'Data directories that are not clean absolute paths, lie within each other, or change later.',
   types: ['rancher2_cluster_v2'],
   *check({ config, prior }) {
-    const directories = DIRECTORIES.map((name) => config.get('rke_config', 'data_directories', 0, name));
+    const directories = DIRECTORIES.map((name) => directoriesOf(config).get(name));
     for (const at of directories) {
       const path = at.text;
-      const [from, to] = [prior?.get(...at.path).textOr(''), at.textOr('')];
+      const [from, to] = [prior && directoriesOf(prior).get(String(at.key)).textOr(''), at.textOr('')];
       // Rancher lets the agent's directory move here from the variable that used to set it.
       const isMigration = at.key === 'system_agent' && prior?.get('agent_env_vars').items.some(isAgentDirectory);
       if (from !== undefined && to !== undefined && from !== to && !isMigration) {
@@ -54,6 +54,11 @@ const dataDirectories: Rule = {
     }
   },
 };
+
+function directoriesOf(cluster: Field): Field {
+  const field = cluster.get('rke_config', 'data_directories');
+  return field.blocks[0] ?? field;
+}
 
 function isAgentDirectory(variable: Field): boolean {
   return variable.get('name').text === 'CATTLE_AGENT_VAR_DIR';

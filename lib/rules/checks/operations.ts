@@ -16,8 +16,9 @@ function isSchedule(text: string): boolean {
   try {
     CronExpressionParser.parse(schedule);
     return true;
-  } catch {
-    return false;
+  } catch (error) {
+    // Only this parser minds a time that is named twice.
+    return String(error).includes('duplicate');
   }
 }
 

@@ -65,8 +65,8 @@ const agentResources: Rule = {
   types: CLUSTER_TYPES,
   *check({ config }) {
     const amounts = ['cluster', 'fleet']
-      .flatMap((agent) => config.get(`${agent}_agent_deployment_customization`).items)
-      .flatMap((customization) => customization.get('override_resource_requirements').items)
+      .flatMap((agent) => config.get(`${agent}_agent_deployment_customization`).blocks)
+      .flatMap((customization) => customization.get('override_resource_requirements').blocks)
       .flatMap(({ members }) => members);
     for (const at of amounts) {
       if (at.text === undefined) continue;

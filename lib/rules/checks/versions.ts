@@ -1,4 +1,4 @@
-import { gte, lt } from 'semver';
+import { lt } from 'semver';
 import { CLUSTER_TYPES, type Distribution, isRke1, needsReleases, parseVersion, releasesOf } from '../clusters';
 import type { Field } from '../field';
 import type { Rule, RuleInput } from '../rule';
@@ -148,13 +148,13 @@ const rke1Removed: Rule = {
   severity: 'error',
   description: 'An RKE1 cluster, node pool or node template on Rancher 2.12 or later.',
   types: ['rancher2_cluster', 'rancher2_node_pool', 'rancher2_node_template'],
-  needs: (input) => (usesRke1(input) ? ['version'] : []),
+  needs: (input) => (usesRke1(input) ? ['version', 'hasRke1'] : []),
   *check(input) {
-    const version = parseVersion(input.server.version);
-    if (!usesRke1(input) || !version || !gte(version, '2.12.0')) return;
+    const { version, hasRke1 } = input.server;
+    if (!usesRke1(input) || (hasRke1 ?? lt(parseVersion(version) ?? '0.0.0', '2.12.0'))) return;
     yield {
       at: isRke1(input) ? input.config.get('rke_config') : input.config,
-      cause: `RKE1 was removed in Rancher 2.12, and this server runs ${input.server.version}.`,
+      cause: `RKE1 was removed in Rancher 2.12, and this server runs ${version ?? 'a build without it'}.`,
       fix:
         'Use RKE2 or K3s (rancher2_cluster_v2), or a server on 2.11 or earlier. ' +
         'An RKE1 cluster would never come up here, and would keep Rancher from starting again.',

@@ -1,0 +1,218 @@
+import { app, catalog, CONTROL, driver, edit, imported, machine, nodePool, OPTIONS, rke1, rke2 } from './subjects';
+import { SERVICES, template, VERSION, WINDOWS, windowsPool, withMachine, withPools, WORKERS } from './subjects';
+
+const POOLS = 'rke_config.machine_pools';
+const PSA = 'default_pod_security_admission_configuration_template_name';
+const HEALS = 'unhealthy_node_timeout_seconds';
+const S3 = 'rke_config.etcd.s3_config';
+const CRON = 'rke_config.etcd.snapshot_schedule_cron';
+const DIRECTORIES = 'rke_config.data_directories.0';
+const MEMORY = 'cluster_agent_deployment_customization.0.override_resource_requirements.0.memory_limit';
+
+export const airGap = { registry: 'registry.example.com:5000', internalHosts: ['.corp.example.com', '20.30.0.0/16'] };
+export const releases = {
+  server: {
+    rke2Releases: ['v1.31.9+rke2r1', 'v1.32.5+rke2r1'].map((version) => ({
+      version,
+      serverArgs: { cni: {}, 'kube-apiserver-arg': {}, 'tls-san': {} },
+      agentArgs: { 'kubelet-arg': {} },
+    })),
+    rke1Versions: ['v1.26.11-rancher2-1', 'v1.27.6-rancher1-1'],
+  },
+};
+const stock = {
+  airGap,
+  server: { settings: { 'engine-install-url': 'https://releases.rancher.com/28.1.sh', 'system-default-registry': '' } },
+};
+const windows = (changes, rest) => rke2({ [WINDOWS]: windowsPool, ...changes }, rest);
+const legacy = { 'vsphere_config.creation_type': 'legacy', 'vsphere_config.clone_from': null };
+
+/** One wrong value, which draws one finding at that very attribute. */
+const wrong = (finding, make, path, value, words, rest) => [
+  `${finding} at ${path}`,
+  words,
+  make({ [path]: value }, rest),
+];
+
+/** The only finding, words from its message, and the subject with its surroundings. */
+// prettier-ignore
+export const MISTAKES = [
+  wrong('error cluster-name', rke2, 'name', 'My_Prod', '"my-prod"'),
+  wrong('error cluster-name', rke2, 'name', 'c-prod1', 'refuses'),
+  wrong('error cluster-name', rke2, 'name', 'local', 'refuses'),
+  wrong('error cluster-name', rke1, 'name', 'prod cluster', '"prod-cluster"'),
+  wrong('error pool-name', rke2, `${WORKERS}.name`, 'Workers', '"workers"'),
+  wrong('error pool-name', nodePool, 'hostname_prefix', 'prod_', 'host name'),
+  wrong('error pool-name', machine, 'generate_name', 'My config', '"my-config"'),
+  wrong('error duplicate-name', rke2, `${WORKERS}.name`, 'control', 'Two pools'),
+  ['error duplicate-name at ', 'hostname_prefix "prod-"', rke1({}, withPools({}, { name: 'more', quantity: 2 }))],
+  wrong('error chart-name', app, 'name', 'x'.repeat(54), 'at most 53'),
+  wrong('error chart-name', catalog, 'name', 'My Charts', '"my-charts"'),
+  wrong('error node-label', rke2, `${WORKERS}.machine_labels.team`, 'blue team', 'not a valid value'),
+  wrong('error node-label', nodePool, 'node_taints.0.key', 'a/b/c', 'not a valid key'),
+
+  [`error role-coverage at ${POOLS}`, 'worker role', rke2({ [`${WORKERS}.quantity`]: 0 })],
+  [`error role-coverage at ${POOLS}`, 'etcd role', rke2({ [`${CONTROL}.etcd_role`]: false })],
+  ['error role-coverage at ', 'etcd or control plane', rke1({}, withPools({ etcd: false, control_plane: null }))],
+  [`error pool-without-role at ${WINDOWS}`, 'pool "idle"', rke2({ [WINDOWS]: { name: 'idle' } })],
+  [`warning etcd-quorum at ${POOLS}`, '4 etcd nodes', rke2({ [`${WORKERS}.etcd_role`]: true, [`${WORKERS}.quantity`]: null })],
+  ['warning etcd-quorum at ', 'total 3 or 1', rke1({}, withPools({ quantity: 2 }))],
+  wrong('error cloud-credential', template, 'cloud_credential_id', '', 'no vCenter'),
+  [`error cloud-credential at ${WORKERS}.cloud_credential_secret_name`, 'pool "workers"', rke2({ cloud_credential_secret_name: null }, withMachine('workers'))],
+
+  wrong('error version-format', rke2, 'kubernetes_version', 'v1.32.5', '"v1.32.5+rke2r1" or "v1.32.5+k3s1"'),
+  wrong('error version-format', rke2, 'kubernetes_version', '1.32.5+rke2r2', 'as in "v1.32.5+rke2r2".'),
+  wrong('error version-format', rke2, 'kubernetes_version', 'v1.32.5-k3s1', 'as in "v1.32.5+k3s1".'),
+  wrong('error version-format', rke2, 'kubernetes_version', 'v1.32.5+rke2r1\n', 'as in "v1.32.5+rke2r1".'),
+  wrong('error version-format', rke2, 'kubernetes_version', 'latest', 'RKE2 or K3s'),
+  wrong('error version-format', rke1, VERSION, 'v1.27.6', '"v1.27.6-rancher1-1"'),
+  wrong('error version-format', rke1, VERSION, '1.26.11-rancher2-1', '"v1.26.11-rancher2-1"'),
+  wrong('error version-format', imported, 'k3s_config.version', 'v1.30.2+rke2r1', '"v1.30.2+k3s1"'),
+  wrong('error version-not-offered', rke2, 'kubernetes_version', 'v1.32.6+rke2r1', 'v1.31.9+rke2r1 or v1.32.5+rke2r1', releases),
+  wrong('error version-not-offered', rke1, VERSION, 'v1.27.7-rancher1-1', 'v1.27.6-rancher1-1', releases),
+  wrong('error version-not-offered', rke1, VERSION, '1.28.x', 'v1.27.6-rancher1-1', releases),
+  ['error version-downgrade at kubernetes_version', 'restore', edit(rke2, {}, { kubernetes_version: 'v1.31.9+rke2r1' })],
+  ['warning version-downgrade at kubernetes_version', 'downgrade', edit(rke2, {}, { kubernetes_version: 'v1.32.4+rke2r1' })],
+  ['error version-downgrade at kubernetes_version', 'distribution', edit(rke2, {}, { kubernetes_version: 'v1.32.5+k3s1' })],
+  [`error version-skip at ${VERSION}`, '1.28 first', edit(rke1, {}, { [VERSION]: 'v1.29.1-rancher1-1' })],
+  ['error rke1-removed at rke_config', 'removed in Rancher 2.12', rke1({}, { server: { version: 'v2.12.0-rc1' } })],
+  ['error rke1-removed at ', '2.14.4', template({}, { server: { version: '2.14.4' } })],
+  ['error rke1-removed at ', 'a build without it', nodePool({}, { server: { hasRke1: false } })],
+
+  wrong('error cloud-provider-removed', rke1, 'rke_config.cloud_provider.name', 'aws', '"external-aws"'),
+  ['error cloud-provider-removed at rke_config.cloud_provider.name', '1.32', rke1({ [VERSION]: '', 'rke_config.cloud_provider.name': 'aws' }, { server: { settings: { 'k8s-version': 'v1.32.5-rancher1-1' } } })],
+  ['error cloud-provider-removed at rke_config.cloud_provider.name', '"vsphere"', rke1({ [VERSION]: '1.30.x', 'rke_config.cloud_provider.vsphere_cloud_provider': {} })],
+  wrong('error cloud-provider-removed', rke2, OPTIONS, 'cloud-provider-name: vsphere', '"rancher-vsphere"'),
+  wrong('error feature-gate', rke2, OPTIONS, 'kube-controller-manager-arg: [feature-gates=NodeOutOfServiceVolumeDetach=true]', 'is 1.31'),
+  wrong('error feature-gate', rke1, `${SERVICES}.kubelet.extra_args.feature-gates`, 'A=true,SidecarContainers=true', 'arrived in 1.28'),
+  wrong('error feature-gate', rke2, OPTIONS, 'kubelet-arg: --feature-gates=Foo', 'neither true nor false'),
+  [`error pod-security at ${PSA}`, '1.23', rke1({ [PSA]: 'rancher-restricted', [VERSION]: 'v1.22.1-rancher1-1' })],
+  [`error pod-security at ${OPTIONS}`, 'both', rke2({ [PSA]: 'mine', [OPTIONS]: 'kube-apiserver-arg: [admission-control-config-file=/a]' })],
+  wrong('error pod-security', rke1, `${SERVICES}.kube_api.extra_args.enable-admission-plugins`, 'PodSecurityPolicy', 'would not start'),
+  wrong('warning cri-dockerd', rke1, 'rke_config.enable_cri_dockerd', false, 'turns it on'),
+  ['error cri-dockerd at annotations.io.cattle.cluster.cridockerd.enable', 'Docker', rke1({ annotations: { 'io.cattle.cluster.cridockerd.enable': 'false' } })],
+  ['error cri-dockerd at rke_config.enable_cri_dockerd', '1.21', rke1({ 'rke_config.enable_cri_dockerd': true, [VERSION]: 'v1.20.1-rancher1-1' })],
+
+  wrong('error network-address', rke2, OPTIONS, 'cluster-cidr: 10.42/16', 'not a CIDR'),
+  wrong('error network-address', rke1, `${SERVICES}.kubelet.cluster_dns_server`, '10.43.0.10/32', 'not an IP address'),
+  wrong('warning network-address', rke2, OPTIONS, 'service-cidr: 11.0.0.0/8', '12 or more'),
+  wrong('error cidr-overlap', rke1, `${SERVICES}.kube_controller.cluster_cidr`, '10.0.0.0/8', '10.43.0.0/16'),
+  wrong('error cidr-overlap', rke2, 'rke_config.machine_selector_config.0.config', 'service-cidr: 10.42.128.0/20', '10.42.0.0/16'),
+  wrong('error cidr-overlap', rke2, OPTIONS, { 'cluster-cidr': '10.42.0.0/16,fd00::/56', 'service-cidr': ['10.43.0.0/16', 'fd00::/112'] }, 'fd00::/112'),
+  wrong('error cluster-dns', rke2, OPTIONS, 'cluster-dns: 10.44.0.10', 'outside'),
+  [`error cluster-dns at ${SERVICES}.kubelet.cluster_dns_server`, '10.43.0.10', rke1({ [`${SERVICES}.kube_api.service_cluster_ip_range`]: '10.50.0.0/16', [`${SERVICES}.kube_controller.service_cluster_ip_range`]: '10.50.0.0/16' })],
+  wrong('warning service-range-mismatch', rke1, `${SERVICES}.kube_controller.service_cluster_ip_range`, '10.50.0.0/16', 'both the same'),
+  [`error network-change at ${OPTIONS}`, 'calico to cilium', edit(rke2, {}, { [OPTIONS]: 'cni: cilium' })],
+  [`error network-change at ${OPTIONS}`, 'Keep 10.60.0.0/16', edit(rke2, { [OPTIONS]: 'cluster-cidr: 10.60.0.0/16' }, { [OPTIONS]: null })],
+
+  wrong('error yaml-syntax', rke2, OPTIONS, 'a: 1\n b: [', 'at line'),
+  wrong('error yaml-syntax', rke2, 'rke_config.chart_values', 'cni:calico', 'not a map'),
+  wrong('error yaml-syntax', rke1, 'rke_config.addons', 'kind: A\n---\nkind: "B', 'line 3'),
+  wrong('error yaml-syntax', app, 'values', '\ta: [', 'not valid YAML'),
+  wrong('error option-value', rke2, OPTIONS, 'write-kubeconfig-mode: 0644', 'quotes'),
+  wrong('error option-value', rke2, OPTIONS, 'kubelet-arg: { max-pods: "250" }', 'is a map'),
+  wrong('error option-value', rke2, OPTIONS, 'kubelet-arg:\n- max-pods: 250', '"name=value"'),
+  wrong('error option-unknown', rke2, OPTIONS, 'kubelet-args: [a=b]', 'Did you mean "kubelet-arg"?', releases),
+  wrong('error option-unknown', rke2, OPTIONS, 'data-dir: /data', 'k8s_distro', releases),
+  wrong('error option-unknown', rke2, OPTIONS, 'tls_san: [a]', 'Did you mean "tls-san"?'),
+  wrong('error cni', rke2, OPTIONS, 'cni: weave', '"cilium"'),
+  wrong('error cni', rke2, OPTIONS, 'cni: [calico, multus]', 'must come first'),
+  wrong('error cloud-config', machine, 'vsphere_config.cloud_config', './cloud-init.yaml', 'not its path'),
+
+  wrong('error health-check-value', nodePool, 'delete_not_ready_after_secs', 86_400_000, 'in seconds'),
+  [`error health-check-value at ${WORKERS}.max_unhealthy`, '"40%"', rke2({ [`${WORKERS}.${HEALS}`]: 300, [`${WORKERS}.max_unhealthy`]: 'one' })],
+  [`error health-check-value at ${WORKERS}.unhealthy_range`, '"[1-3]"', rke2({ [`${WORKERS}.${HEALS}`]: 300, [`${WORKERS}.unhealthy_range`]: '1-3' })],
+  [`error health-check-value at ${WORKERS}.node_startup_timeout_seconds`, '30 seconds', rke2({ [`${WORKERS}.${HEALS}`]: 300, [`${WORKERS}.node_startup_timeout_seconds`]: 10 })],
+  [`warning health-check-inactive at ${WORKERS}.${HEALS}`, 'do nothing', rke2({ [`${WORKERS}.max_unhealthy`]: '1' })],
+  [`warning health-check-inactive at ${WORKERS}.max_unhealthy`, 'round down', rke2({ [`${WORKERS}.${HEALS}`]: 300, [`${WORKERS}.max_unhealthy`]: '40%' })],
+  [`warning health-check-inactive at ${WORKERS}.unhealthy_range`, 'at 1', rke2({ [`${WORKERS}.${HEALS}`]: 300, [`${WORKERS}.unhealthy_range`]: '[3-5]' })],
+  wrong('warning health-check-etcd', rke2, `${CONTROL}.${HEALS}`, 300, '3 of 3'),
+  ['warning health-check-etcd at ', 'three etcd nodes', rke1({}, withPools({ quantity: 1, delete_not_ready_after_secs: 300 }))],
+  [`warning health-check-drain at ${WORKERS}.node_drain_timeout`, 'for ever', rke2({ [`${WORKERS}.${HEALS}`]: 300, [`${WORKERS}.drain_before_delete`]: true })],
+
+  ...['0 */5 * *', '0 0 */5 * * *', '61 * * * *', '0 0 * * 7', '0 0 L * *', '@often', '5h'].map((text) => wrong('error snapshot-schedule', rke2, CRON, text, text)),
+  wrong('error snapshot-schedule', rke1, `${SERVICES}.etcd.retention`, '3d', '"72h"'),
+  wrong('error snapshot-target', rke2, `${S3}.endpoint`, 'https://s3.example.com', 'scheme'),
+  wrong('error snapshot-target', rke2, `${S3}.bucket`, 'backups/prod', "'folder'"),
+  wrong('error snapshot-restore', rke2, 'rke_config.etcd_snapshot_restore.restore_rke_config', 'true', '"all"'),
+  wrong('error rollout-limit', rke1, 'rke_config.upgrade_strategy.max_unavailable_worker', '0%', 'zero'),
+  wrong('error rollout-limit', rke2, 'rke_config.upgrade_strategy.worker_concurrency', '10 %', '"10%"'),
+  wrong('error rollout-limit', rke2, `${WORKERS}.rolling_update.max_surge`, '0', 'both zero'),
+
+  wrong('error size-unit', template, 'vsphere_config.memory_size', '8', '"8192"'),
+  wrong('error size-unit', machine, 'vsphere_config.disk_size', '40', '"40960"'),
+  wrong('error size-unit', machine, 'vsphere_config.memory_size', '8589934592', '"8192"'),
+  wrong('error size-unit', template, 'amazonec2_config.root_size', '20480', '"20"'),
+  wrong('error driver-number', machine, 'vsphere_config.memory_size', '8GB', 'in MB'),
+  wrong('error driver-number', machine, 'vsphere_config.graceful_shutdown_timeout', '-1', 'digits only'),
+  wrong('error agent-resources', rke2, MEMORY, '512m', '"512Mi"'),
+  ['error agent-resources at fleet_agent_deployment_customization.override_resource_requirements.cpu_limit', '"500m"', rke1({ 'fleet_agent_deployment_customization.override_resource_requirements.cpu_limit': '2 cores' })],
+
+  wrong('error vsphere-creation-type', template, 'vsphere_config.creation_type', 'Template', 'lower case'),
+  ['error vsphere-clone-source at vsphere_config.clone_from', `'creation_type' to "legacy"`, template({ vsphere_config: {} })],
+  ['error vsphere-clone-source at vsphere_config.content_library', 'content library', machine({ 'vsphere_config.creation_type': 'library' })],
+  wrong('warning vsphere-legacy-creation', template, 'vsphere_config.creation_type', 'legacy', "ignores 'clone_from'"),
+  ['warning vsphere-legacy-creation at vsphere_config.creation_type', 'ISO', edit(template, legacy, { 'vsphere_config.creation_type': null })],
+  wrong('warning vsphere-inventory-path', machine, 'vsphere_config.datastore', 'fast-1', '"/dc1/datastore/fast-1"'),
+  wrong('warning vsphere-inventory-path', machine, 'vsphere_config.datacenter', 'dc1', '"/dc1"'),
+  wrong('warning vsphere-inventory-path', machine, 'vsphere_config.folder', 'dc1/vm/k8s', '"/dc1/vm/k8s"'),
+  wrong('warning vsphere-inventory-path', machine, 'vsphere_config.pool', 'c1/Resources/k8s', '"/dc1/host/c1/Resources/k8s"'),
+  wrong('warning vsphere-inventory-path', template, 'vsphere_config.network.0', 'VM Network', '"/dc1/network/VM Network"'),
+  wrong('warning vsphere-ignored-setting', machine, 'vsphere_config.content_library', 'images', 'no effect'),
+  ['warning vsphere-ignored-setting at vsphere_config.datastore', 'no effect', machine({ 'vsphere_config.datastore_cluster': '/dc1/datastore/pod' })],
+  wrong('warning vsphere-cloud-provider', rke2, 'rke_config.chart_values', 'rancher-vsphere-csi: { vCenter: { host: a } }', 'no effect'),
+  ['warning vsphere-cloud-provider at rke_config.chart_values', 'vCenter.host', rke2({ [OPTIONS]: 'cloud-provider-name: rancher-vsphere' })],
+  [`warning vsphere-disk-uuid at ${WORKERS}`, 'pool "workers"', rke2({ [OPTIONS]: 'cloud-provider-name: rancher-vsphere', 'rke_config.additional_manifest': 'kind: A' }, withMachine('workers', { 'vsphere_config.cfgparam': [] }))],
+
+  wrong('error windows-role', windows, `${WINDOWS}.control_plane_role`, true, 'pool "win"'),
+  [`warning windows-role at ${POOLS}`, 'Linux pool', windows({ [`${WORKERS}.quantity`]: 0 })],
+  [`error windows-distribution at ${WINDOWS}.machine_os`, 'K3s', windows({ kubernetes_version: 'v1.32.5+k3s1' })],
+  wrong('error windows-cni', windows, OPTIONS, 'cni: cilium', '"calico"'),
+  [`error windows-cni at ${OPTIONS}`, 'v1.29.2', windows({ [OPTIONS]: 'cni: flannel', kubernetes_version: 'v1.29.1+rke2r1' })],
+  ['error windows-cni at rke_config.network.plugin', '"flannel"', rke1({ windows_prefered_cluster: true })],
+  wrong('error windows-machine', windows, `${WINDOWS}.machine_config`, { kind: 'Amazonec2Config' }, 'Only the vSphere driver'),
+  ['error windows-machine at vsphere_config.creation_type', 'Linux ISO', machine({ ...legacy, 'vsphere_config.os': 'windows' })],
+  [`error windows-machine at ${WINDOWS}.machine_config`, 'pool "win"', windows({}, withMachine('win', { ...legacy, 'vsphere_config.os': 'windows' }))],
+  wrong('error machine-os', rke2, `${WORKERS}.machine_os`, 'Windows', 'lower case'),
+  [`error machine-os at ${WINDOWS}.machine_os`, 'same value', windows({}, withMachine('win'))],
+  [`error machine-os at ${WORKERS}.machine_os`, 'is for windows', rke2({}, withMachine('workers', { 'vsphere_config.os': 'windows' }))],
+
+  wrong('error rke1-choice', rke1, 'rke_config.network.plugin', 'Canal', 'Case matters'),
+  wrong('error rke1-choice', rke1, 'rke_config.ingress.provider', 'traefik', '"nginx"'),
+  wrong('error rke1-choice', rke1, 'rke_config.authentication.strategy', 'webhook', '"x509|webhook"'),
+  ['error rke1-choice at rke_config.network.plugin', 'Weave', rke1({ 'rke_config.network.plugin': 'weave', [VERSION]: '1.30.x' })],
+  ['error rke1-choice at rke_config.network.mtu', 'flannel', rke1({ 'rke_config.network': { plugin: 'flannel', mtu: 1400 } })],
+  wrong('error rke1-port', rke1, 'rke_config.ingress.http_port', 80_800, '65535'),
+  wrong('error rke1-port', rke1, `${SERVICES}.kube_api.service_node_port_range`, '32767-30000', '"30000-32767"'),
+  wrong('error rke1-extra-args', rke1, `${SERVICES}.kubelet.extra_args.--max-pods`, '250', 'Write "max-pods"'),
+  wrong('warning rke1-default-registry', rke1, 'rke_config.private_registries.1.is_default', true, 'top of the list'),
+  wrong('warning rke1-dropped-setting', template, 'amazonec2_config.ssh_keypath', '~/.ssh/id', 'drops'),
+
+  ['error auth-endpoint at cluster_auth_endpoint.fqdn', 'ca_certs', rke1({ 'cluster_auth_endpoint.ca_certs': 'PEM' })],
+  wrong('error data-directories', rke2, `${DIRECTORIES}.k8s_distro`, '/data/rke2/', 'clean absolute path'),
+  [`error data-directories at ${DIRECTORIES}.k8s_distro`, 'within', rke2({ [DIRECTORIES]: { provisioning: '/data', k8s_distro: '/data/rke2' } })],
+  [`error data-directories at ${DIRECTORIES}.k8s_distro`, 'cannot change', edit(rke2, {}, { [`${DIRECTORIES}.k8s_distro`]: '/data' })],
+  wrong('error agent-variable', rke2, 'agent_env_vars.0.name', 'CATTLE_AGENT_VAR_DIR', 'system_agent'),
+  ['error agent-variable at agent_env_vars.0.value', 'commas', rke2({ agent_env_vars: [{ name: 'no_proxy', value: 'a, b' }] })],
+  wrong('error registry-name', rke2, OPTIONS, 'system-default-registry: https://registry.example.com', 'scheme'),
+  ['warning registry-name at rke_config.registries.configs.0.hostname', '"r.example.com/hub"', rke2({ [OPTIONS]: 'system-default-registry: r.example.com/hub', 'rke_config.registries.configs.0.hostname': 'r.example.com' })],
+  wrong('error repository-source', catalog, 'url', null, 'no source'),
+  wrong('error repository-source', catalog, 'url', 'charts.example.com', 'oci://'),
+
+  ['error air-gap-iso at vsphere_config.boot2docker_url', 'api.github.com', template(legacy, { airGap })],
+  ['error air-gap-docker-install at engine_install_url', "server's default", template({}, stock)],
+  wrong('error air-gap-docker-install', template, 'engine_install_url', 'https://get.docker.com', '"none"', { airGap: {} }),
+  wrong('warning air-gap-docker-install', template, 'engine_install_url', 'https://get.docker.com', 'looks air-gapped (it is so)', { server: { airGapSigns: ['it is so'] } }),
+  wrong('error air-gap-cloud-init', machine, 'vsphere_config.cloud_config', 'runcmd:\n- curl https://get.helm.sh/a\n- curl https://get.helm.sh/b', 'get.helm.sh', { airGap }),
+  wrong('error air-gap-cloud-init', machine, 'vsphere_config.cloudinit', 'http://8.8.8.8/init', '8.8.8.8', { airGap }),
+  wrong('error air-gap-cloud-init', machine, 'vsphere_config.cloudinit', 'http://notcorp.example.com', 'notcorp', { airGap }),
+  ['error air-gap-registry at rke_config.private_registries', 'docker.io', rke1({}, stock)],
+  [`error air-gap-registry at ${OPTIONS}`, 'docker.io', rke2({}, stock)],
+  wrong('error air-gap-registry', rke2, 'rke_config.registries.mirrors.0.endpoints.0', 'https://mirror.gcr.io', 'mirror.gcr.io', { airGap }),
+  wrong('error air-gap-addons', rke1, 'rke_config.addons_include.0', 'https://raw.githubusercontent.com/a.yaml', 'githubusercontent', { airGap }),
+  wrong('error air-gap-addons', rke2, 'rke_config.additional_manifest', 'kind: HelmChart\nspec: { repo: "https://charts.jetstack.io" }', 'jetstack', { airGap }),
+  wrong('error air-gap-addons', rke2, 'rke_config.additional_manifest', 'spec: { template: { spec: { containers: [{ image: nginx:1 }] } } }', 'mirror for docker.io', { airGap }),
+  wrong('error air-gap-snapshots', rke2, `${S3}.endpoint`, 's3.amazonaws.com', 's3.amazonaws.com', { airGap }),
+  ['error air-gap-download at git_repo', 'github.com', catalog({ url: null, git_repo: 'git@github.com:a/b.git' }, { airGap })],
+  ['error air-gap-download at url', 'The driver', driver({}, { airGap })],
+];

@@ -1,0 +1,85 @@
+import { review } from '../../lib/rules';
+
+/** A copy with the values at dotted paths replaced. */
+export function changed(base, changes = {}) {
+  const set = (value, [step, ...rest], replacement) => {
+    if (step === undefined) return replacement;
+    const copy = Array.isArray(value) ? [...value] : value === undefined && /^\d+$/.test(step) ? [] : { ...value };
+    copy[step] = set(copy[step], rest, replacement);
+    return copy;
+  };
+  return Object.entries(changes).reduce((value, [path, replacement]) => set(value, path.split('.'), replacement), base);
+}
+
+const maker =
+  (type, base) =>
+  (changes = {}, rest = {}) => ({ type, values: changed(base, changes), ...rest });
+
+const vsphere_config = {
+  creation_type: 'template',
+  clone_from: '/dc1/vm/ubuntu',
+  datacenter: '/dc1',
+  datastore: '/dc1/datastore/fast',
+  network: ['/dc1/network/VM Network'],
+  cfgparam: ['disk.enableUUID=TRUE'],
+  cloud_config: '#cloud-config',
+  cpu_count: '4',
+  memory_size: '8192',
+  disk_size: '40000',
+};
+
+export const template = maker('rancher2_node_template', {
+  name: 'ubuntu',
+  cloud_credential_id: 'cattle-global-data:cc-abcde',
+  vsphere_config,
+});
+export const machine = maker('rancher2_machine_config_v2', { generate_name: 'ubuntu', vsphere_config });
+export const nodePool = maker('rancher2_node_pool', {
+  name: 'all',
+  hostname_prefix: 'prod-',
+  quantity: 3,
+  etcd: true,
+  control_plane: true,
+  worker: true,
+});
+export const rke1 = maker('rancher2_cluster', {
+  name: 'prod',
+  rke_config: { kubernetes_version: 'v1.27.6-rancher1-1', network: { plugin: 'canal' } },
+});
+export const imported = maker('rancher2_cluster', { name: 'edge' });
+export const catalog = maker('rancher2_catalog_v2', { name: 'charts', url: 'https://charts.example.com' });
+export const app = maker('rancher2_app_v2', { name: 'web', namespace: 'web', values: 'replicas: 2' });
+export const driver = maker('rancher2_node_driver', { active: true, url: 'https://github.com/a/driver' });
+
+const machine_config = { kind: 'VmwarevsphereConfig', name: 'nc-ubuntu-abcde' };
+export const windowsPool = { name: 'win', machine_config, machine_os: 'windows', worker_role: true };
+export const rke2 = maker('rancher2_cluster_v2', {
+  name: 'prod',
+  kubernetes_version: 'v1.32.5+rke2r1',
+  cloud_credential_secret_name: 'cattle-global-data:cc-abcde',
+  rke_config: {
+    machine_pools: [
+      { name: 'control', machine_config, quantity: 3, etcd_role: true, control_plane_role: true },
+      { name: 'workers', machine_config, quantity: 2, worker_role: true },
+    ],
+  },
+});
+
+/** The subject after an edit of what is deployed. */
+export const edit = (make, before, after) => make({ ...before, ...after }, { prior: make(before).values });
+export const withPools = (...pools) => ({
+  related: { nodePools: pools.map((pool) => ({ pool: nodePool(pool).values })) },
+});
+export const withMachine = (pool, changes) => ({ related: { machineConfigs: { [pool]: machine(changes).values } } });
+
+export const CONTROL = 'rke_config.machine_pools.0';
+export const WORKERS = 'rke_config.machine_pools.1';
+export const WINDOWS = 'rke_config.machine_pools.2';
+export const OPTIONS = 'rke_config.machine_global_config';
+export const SERVICES = 'rke_config.services';
+export const VERSION = 'rke_config.kubernetes_version';
+
+/** Each finding as `severity rule at place`. */
+export function findings(subject) {
+  return review(subject, subject).map(({ severity, rule, path }) => `${severity} ${rule} at ${path.join('.')}`);
+}
