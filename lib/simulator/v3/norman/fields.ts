@@ -78,7 +78,7 @@ function parseField(declaration: string): [string, Field] {
 }
 
 function parseDefault({ kind }: FieldType, text: string): Field['default'] {
-  return ['boolean', 'int', 'array', 'map'].includes(kind) ? JSON.parse(text) : text.replaceAll('%20', ' ');
+  return ['boolean', 'int', 'float', 'array', 'map'].includes(kind) ? JSON.parse(text) : text.replaceAll('%20', ' ');
 }
 
 function parseType(text: string): FieldType {

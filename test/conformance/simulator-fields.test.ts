@@ -1,0 +1,48 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { startSimulator } from '../../lib/simulator';
+import { describeType } from '../../lib/simulator/v3/norman/fields';
+
+const rancherTypes = JSON.parse(readFileSync(join(__dirname, '../../../shared/rancher/v3-types.json'), 'utf8'));
+
+const ROOTS = `cloudCredential cluster clusterRegistrationToken etcdBackup node nodeDriver nodePool nodeTemplate
+  podSecurityAdmissionConfigurationTemplate project setting token`.split(/\s+/);
+
+/** The simulator gives every type the same metadata and state fields. */
+const METADATA = /^(id|labels|annotations|created|removed|creatorId|uuid|ownerReferences|state|transitioning(Message)?)$/;
+
+function rancherField(field) {
+  const { type, options, min, max, create, update, nullable, required, writeOnly } = { ...rancherTypes.$meta.whenOmitted, ...field };
+  return { type, options, min, max, create, update, nullable, required, hidden: writeOnly, default: field.default };
+}
+
+function ourField({ type, ...flags }) {
+  return { ...flags, type: describeType(type), options: type.options ?? type.of?.options };
+}
+
+let simulator;
+beforeAll(async () => {
+  simulator = await startSimulator({ speed: 0 });
+  simulator.scenarios.change({ type: 'nodeDriver', id: 'openstack', fields: { active: true } });
+  simulator.clock.advance(60_000);
+});
+afterAll(() => simulator.close());
+
+test.each(ROOTS)("the simulator's %s has Rancher's fields, types, flags and defaults at every depth", (root) => {
+  const names = new Set([root]);
+  for (const name of names) {
+    const own = ([field]) => name !== root || !METADATA.test(field);
+    const ours = new Map([...simulator.world.v3.fieldsOf(name)].filter(own));
+    const theirs = Object.entries(rancherTypes[name]).filter(own);
+    expect({ [name]: [...ours.keys()].sort() }).toEqual({ [name]: theirs.map(([field]) => field).sort() });
+
+    for (const [fieldName, field] of theirs) {
+      const [actual, expected] = [ourField(ours.get(fieldName)), rancherField(field)];
+      // Status that the simulator never fills in is not spelled out.
+      if (actual.type === 'json' && !actual.create && !actual.update) expected.type = 'json';
+      expect({ [`${name}.${fieldName}`]: actual }).toEqual({ [`${name}.${fieldName}`]: expected });
+      const inner = actual.type.replace(/^((array|map)\[)+/, '').replace(/\]+$/, '');
+      if (inner in rancherTypes) names.add(inner);
+    }
+  }
+});
