@@ -15,7 +15,9 @@ describe('simulate', () => {
     try {
       await eventually('the exports', () => output.stdout.endsWith('\n'));
       const [, url, token] = /^export RANCHER_URL='(.*)'\nexport RANCHER_TOKEN_KEY='(.*)'\n$/.exec(output.stdout);
-      const response = await fetch(`${url}/v3/settings/server-version`, { headers: { authorization: `Bearer ${token}` } });
+      const response = await fetch(`${url}/v3/settings/server-version`, {
+        headers: { authorization: `Bearer ${token}` },
+      });
       expect((await response.json()).value).toBe('v2.9.3');
     } finally {
       child.kill('SIGINT');
@@ -28,7 +30,9 @@ describe('simulate', () => {
     { flags: ['--speed', 'fast'], message: 'Give a number' },
     { flags: ['--rancher-version', '3.0'], message: 'from 2.7 to 2.14' },
   ])('refuses $flags', async ({ flags, message }) => {
-    const command = simulateCommand().exitOverride().configureOutput({ writeErr: () => undefined });
+    const command = simulateCommand()
+      .exitOverride()
+      .configureOutput({ writeErr: () => undefined });
     await expect(command.parseAsync(flags, { from: 'user' })).rejects.toThrow(message);
   });
 });

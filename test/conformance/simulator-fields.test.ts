@@ -9,10 +9,14 @@ const ROOTS = `cloudCredential cluster clusterRegistrationToken etcdBackup node 
   podSecurityAdmissionConfigurationTemplate project setting token`.split(/\s+/);
 
 /** The simulator gives every type the same metadata and state fields. */
-const METADATA = /^(id|labels|annotations|created|removed|creatorId|uuid|ownerReferences|state|transitioning(Message)?)$/;
+const METADATA =
+  /^(id|labels|annotations|created|removed|creatorId|uuid|ownerReferences|state|transitioning(Message)?)$/;
 
 function rancherField(field) {
-  const { type, options, min, max, create, update, nullable, required, writeOnly } = { ...rancherTypes.$meta.whenOmitted, ...field };
+  const { type, options, min, max, create, update, nullable, required, writeOnly } = {
+    ...rancherTypes.$meta.whenOmitted,
+    ...field,
+  };
   return { type, options, min, max, create, update, nullable, required, hidden: writeOnly, default: field.default };
 }
 

@@ -22,7 +22,9 @@ describe('a node pool', () => {
   ])('replaces without end a node that fails with: $message', async ({ vsphere, message }) => {
     const { sim, get, createCluster, advance } = await rawRancher({ vsphere: { templates: ['/dc/vm/ubuntu'] } });
     const failed = new Set();
-    sim.onStateChange((change) => change.name.startsWith('main') && change.message.includes(message) && failed.add(change.id));
+    sim.onStateChange(
+      (change) => change.name.startsWith('main') && change.message.includes(message) && failed.add(change.id),
+    );
     const { pool } = await createCluster({ vsphere });
     advance(30 * MINUTE);
     expect(failed.size).toBeGreaterThan(10);
@@ -30,14 +32,21 @@ describe('a node pool', () => {
   });
 
   test.each([
-    { boot2dockerUrl: 'https://releases.rancher.com/os.iso', state: 'provisioning', message: /^Downloading .* from https:\/\/releases/ },
+    {
+      boot2dockerUrl: 'https://releases.rancher.com/os.iso',
+      state: 'provisioning',
+      message: /^Downloading .* from https:\/\/releases/,
+    },
     { boot2dockerUrl: '', state: 'provisioning', message: /^Downloading .* from https:\/\/api.github.com/ },
     { boot2dockerUrl: 'http://mirror.internal/os.iso', state: 'active', message: /^$/ },
-  ])('in an air gap leaves a legacy node with the ISO "$boot2dockerUrl" $state', async ({ boot2dockerUrl, state, message }) => {
-    const { nodes, activeCluster } = await rawRancher({ airGap: { registry: 'registry.test' } });
-    const { cluster } = await activeCluster({ vsphere: { creationType: undefined, boot2dockerUrl } });
-    expect((await nodes(cluster))[0]).toMatchObject({ state, transitioningMessage: expect.stringMatching(message) });
-  });
+  ])(
+    'in an air gap leaves a legacy node with the ISO "$boot2dockerUrl" $state',
+    async ({ boot2dockerUrl, state, message }) => {
+      const { nodes, activeCluster } = await rawRancher({ airGap: { registry: 'registry.test' } });
+      const { cluster } = await activeCluster({ vsphere: { creationType: undefined, boot2dockerUrl } });
+      expect((await nodes(cluster))[0]).toMatchObject({ state, transitioningMessage: expect.stringMatching(message) });
+    },
+  );
 
   test('replaces a lost node after deleteNotReadyAfterSecs', async () => {
     const { sim, put, nodes, activeCluster, statesOf, advance } = await rawRancher();
@@ -101,10 +110,17 @@ describe('a node', () => {
     expect(() => sim.scenarios.joinNode({ command: nodeCommand })).toThrow('names no role');
     expect(() => sim.scenarios.joinNode({ command: 'docker run --worker' })).toThrow('no --token');
 
-    const joined = await send('POST', '/simulator/joinNode', { command: `${nodeCommand} --etcd --controlplane`, hostname: 'one' }, '');
+    const joined = await send(
+      'POST',
+      '/simulator/joinNode',
+      { command: `${nodeCommand} --etcd --controlplane`, hostname: 'one' },
+      '',
+    );
     expect(joined.body.id).toBe(`${cluster.id}:m-${createHash('md5').update('one').digest('hex').slice(0, 12)}`);
     advance(10 * MINUTE);
-    expect((await get(cluster.links.self)).transitioningMessage).toBe('waiting for etcd, controlplane and worker nodes to be registered');
+    expect((await get(cluster.links.self)).transitioningMessage).toBe(
+      'waiting for etcd, controlplane and worker nodes to be registered',
+    );
     sim.scenarios.joinNode({ command: `${nodeCommand} --worker --node-name two` });
     advance(10 * MINUTE);
     expect(await get(cluster.links.self)).toMatchObject({ state: 'active', nodeCount: 2 });
@@ -133,5 +149,8 @@ test('an imported cluster is pending until registered, and is then upgraded node
   await put(cluster.links.self, upgrade);
   advance(10 * MINUTE);
   expect(states).toEqual(['pending', 'waiting', 'active', 'upgrading', 'active']);
-  expect((await nodes(cluster)).map(({ info }) => info.kubernetes.kubeletVersion)).toEqual(['v1.32.5+rke2r1', 'v1.32.5+rke2r1']);
+  expect((await nodes(cluster)).map(({ info }) => info.kubernetes.kubeletVersion)).toEqual([
+    'v1.32.5+rke2r1',
+    'v1.32.5+rke2r1',
+  ]);
 });

@@ -34,12 +34,17 @@ describe('authentication', () => {
     const { send } = await rawRancher({ version: '2.8' });
     expect((await send('GET', '/ping', undefined, '')).body).toBe('pong');
     expect((await send('GET', '/rancherversion', undefined, '')).body.Version).toBe('v2.8.5');
-    expect((await send('GET', '/v3', undefined, 'a:b')).body).toEqual({ type: 'error', status: '401', message: 'Unauthorized 401: must authenticate' });
+    expect((await send('GET', '/v3', undefined, 'a:b')).body).toEqual({
+      type: 'error',
+      status: '401',
+      message: 'Unauthorized 401: must authenticate',
+    });
   });
 
   test('by login gives a session that makes keys, which expire', async () => {
     const { send, advance } = await rawRancher();
-    const login = (password) => send('POST', '/v3-public/localProviders/local?action=login', { username: 'admin', password }, '');
+    const login = (password) =>
+      send('POST', '/v3-public/localProviders/local?action=login', { username: 'admin', password }, '');
     expect((await login('wrong')).status).toBe(401);
     const session = (await login('admin')).body;
     const key = (await send('POST', '/v3/tokens', { ttl: MINUTE }, session.token)).body;
@@ -56,7 +61,9 @@ describe('authentication', () => {
     await post('/v3/clusters/local?action=generateKubeconfig');
     const { users, clusters } = parse((await post('/v3/clusters/local?action=generateKubeconfig')).config);
     expect(clusters[0].cluster.server).toBe(`${sim.url}/k8s/clusters/local`);
-    expect((await send('GET', '/v3/tokens?description=Kubeconfig token', undefined, users[0].user.token)).body.data).toHaveLength(2);
+    expect(
+      (await send('GET', '/v3/tokens?description=Kubeconfig token', undefined, users[0].user.token)).body.data,
+    ).toHaveLength(2);
   });
 
   test('gives a restricted user a 403 for an object and an empty list', async () => {
@@ -78,17 +85,33 @@ describe('a fault', () => {
   ])('$fault gives $outcome', async ({ fault, outcome, stored }) => {
     const { sim, send, get } = await rawRancher();
     sim.faults.add({ method: 'POST', path: '/v3/clusters', ...fault });
-    expect(await send('POST', '/v3/clusters', { name: 'new' }).then(({ status }) => status, () => 'broken')).toBe(outcome);
+    expect(
+      await send('POST', '/v3/clusters', { name: 'new' }).then(
+        ({ status }) => status,
+        () => 'broken',
+      ),
+    ).toBe(outcome);
     expect((await get('/v3/clusters?name=new')).data).toHaveLength(stored ? 1 : 0);
   });
 
   test('strikes from the nth matching request, so many times', async () => {
     const { sim, send } = await rawRancher();
-    const fault = sim.faults.add({ when: ({ query }) => 'a' in query, nth: 2, times: 2, status: 429, html: true, retryAfter: 3 });
+    const fault = sim.faults.add({
+      when: ({ query }) => 'a' in query,
+      nth: 2,
+      times: 2,
+      status: 429,
+      html: true,
+      retryAfter: 3,
+    });
     const answers = [];
     for (const query of ['a', 'b', 'a', 'a', 'a']) answers.push(await send('GET', `/ping?${query}`));
     expect(sim.requests.map(({ status }) => status)).toEqual([200, 200, 429, 429, 200]);
-    expect([fault.hits, answers[2].headers.get('retry-after'), answers[2].body]).toEqual([2, '3', expect.stringContaining('<h1>429')]);
+    expect([fault.hits, answers[2].headers.get('retry-after'), answers[2].body]).toEqual([
+      2,
+      '3',
+      expect.stringContaining('<h1>429'),
+    ]);
   });
 
   test('can leave a request unanswered, and the server can go down and come back', async () => {
