@@ -16,6 +16,7 @@ describe('an RKE1 cluster', () => {
     expect(states).toEqual(['provisioning', 'waiting', 'active']);
     const live = await get(self);
     expect(live).toMatchObject({ nodeCount: 2, version: { gitVersion: 'v1.32.5' } });
+    expect(live.conditions).toContainEqual(expect.objectContaining({ type: 'Updated', status: 'True' }));
     expect(live.appliedSpec[RKE]).toEqual({ ...live[RKE], nodes: [expect.anything(), expect.anything()] });
     expect((await nodes(cluster)).map((node) => `${node.hostname} ${node.state}`)).toEqual([
       'main1 active',
@@ -103,6 +104,25 @@ describe('an RKE1 cluster', () => {
     });
     sim.scenarios.restoreNode({ node: 'work1' });
     expect((await send('PUT', self, UPGRADE)).status).toBe(200);
+  });
+
+  test('is unavailable while its whole control plane is lost', async () => {
+    const { sim, activeCluster, statesOf } = await rawRancher();
+    const states = statesOf((await activeCluster()).cluster);
+    sim.scenarios.loseNode({ node: 'main1' });
+    sim.scenarios.restoreNode({ node: 'main1' });
+    expect(states).toEqual(['unavailable', 'active']);
+  });
+
+  test('settles when what was read is written back again', async () => {
+    const { get, put, activeCluster, statesOf, advance } = await rawRancher();
+    const { cluster, self } = await activeCluster();
+    await put(`${self}?_replace=true`, await get(self));
+    advance(10 * MINUTE);
+    const states = statesOf(cluster);
+    await put(`${self}?_replace=true`, await get(self));
+    advance(10 * MINUTE);
+    expect(states).toEqual(['active']);
   });
 
   test('is backed up, and restored to the version of the backup', async () => {

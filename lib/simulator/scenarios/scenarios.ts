@@ -2,7 +2,7 @@ import { invalid, notFound } from '../core/errors';
 import type { JsonObject } from '../core/json';
 import type { ClusterScript, ScriptedFailure } from '../core/plot';
 import type { World } from '../core/world';
-import { playSteps } from '../v3/clusters/health';
+import { followControlPlane, playSteps } from '../v3/clusters/health';
 import { type ImportedCluster, register } from '../v3/clusters/imported';
 import { type Cluster, clustersOf, type Node, nodesOf } from '../v3/model';
 import { setReachable } from '../v3/nodes/kubelet';
@@ -68,11 +68,11 @@ export class Scenarios {
 
   /** A node's host drops off the network. */
   loseNode({ node }: { node: string }): void {
-    setReachable(this.#world, this.#node(node), false);
+    this.#setReachable(this.#node(node), false);
   }
 
   restoreNode({ node }: { node: string }): void {
-    setReachable(this.#world, this.#node(node), true);
+    this.#setReachable(this.#node(node), true);
   }
 
   /** Another writer changes a v3 object, as a merging PUT would, but unseen in the request log. */
@@ -93,6 +93,11 @@ export class Scenarios {
 
   releaseDeletion({ type, id }: { type: string; id: string }): void {
     this.#world.v3.holdDeletion(type, id, false);
+  }
+
+  #setReachable(node: Node, reachable: boolean): void {
+    setReachable(this.#world, node, reachable);
+    if (node.controlPlane) followControlPlane(this.#world, this.#cluster(node.clusterId));
   }
 
   #cluster(name = ''): Cluster {

@@ -1,7 +1,8 @@
 import { type Process, seconds } from '../../core/clock';
 import type { ClusterStep } from '../../core/plot';
 import type { World } from '../../core/world';
-import type { Cluster } from '../model';
+import { type Cluster, liveNodes } from '../model';
+import { isLost } from '../nodes/kubelet';
 import { type Condition, failed, met } from '../norman/conditions';
 
 const API_SERVER_DOWN =
@@ -43,6 +44,12 @@ export function* playSteps(world: World, cluster: Cluster, steps: readonly Clust
   if (world.plot.showing.get(cluster.id) !== progress) return;
   world.plot.showing.delete(cluster.id);
   world.v3.setCondition('cluster', cluster, ...conditionsFor({ state: 'active' }));
+}
+
+/** Without any control plane node the cluster is cut off from Rancher. */
+export function followControlPlane(world: World, cluster: Cluster): void {
+  const answers = liveNodes(world, cluster.id).some((node) => node.controlPlane && !isLost(node));
+  world.v3.setCondition('cluster', cluster, ...conditionsFor({ state: answers ? 'active' : 'unavailable' }));
 }
 
 /** Removes and gives the steps at the front that show that state. */

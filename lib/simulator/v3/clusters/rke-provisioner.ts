@@ -17,7 +17,7 @@ import {
 } from '../model';
 import { isLost } from '../nodes/kubelet';
 import { awaited, findCondition, isTrue, met, failed } from '../norman/conditions';
-import { connectAgent, leadingSteps, playSteps, setVersion } from './health';
+import { connectAgent, followControlPlane, leadingSteps, playSteps, setVersion } from './health';
 import { configProblem, hostProblem } from './rke-failures';
 import { withoutSecrets } from './rke-secrets';
 import { bringUpToDate, upgradeWorkers } from './worker-upgrade';
@@ -164,6 +164,7 @@ class Provisioner {
       if (!isLost(node) && (!isWorkerOnly(node) || !isTrue(node, 'Registered'))) bringUpToDate(world, cluster, node);
     }
     if (!applied) return yield* this.awaitAgent();
+    if (!world.plot.showing.has(cluster.id)) followControlPlane(world, cluster);
     yield* this.conclude(steps);
     if (
       config.rotateCertificates ||

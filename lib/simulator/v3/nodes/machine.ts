@@ -48,7 +48,7 @@ export function* provisionMachine(world: World, node: Node, pool: NodePool): Pro
   Object.assign(node, {
     ipAddress: newAddress(world),
     sshUser: config.sshUser,
-    labels: { ...objectOf(template?.labels) },
+    labels: { ...objectOf(template?.labels), ...objectOf(pool.nodeLabels) },
   });
   world.v3.setCondition('node', node, met('Provisioned'), met('ConfigSaved'), AWAITING_REGISTRATION);
 }

@@ -17,7 +17,8 @@ export function readInput(fields: Fields, body: JsonObject, context: InputContex
   for (const [name, raw] of Object.entries(body)) {
     const field = fields.get(name);
     if (!field?.[context.operation]) {
-      context.dropped.push(prefix + name);
+      const addedByReads = !field && (name === 'type' || fields.has(name.replace(/TS$/, '')));
+      if (!addedByReads) context.dropped.push(prefix + name);
       continue;
     }
     if (raw === null && !field.nullable && field.default !== undefined) continue;

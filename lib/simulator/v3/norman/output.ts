@@ -23,7 +23,7 @@ function writeValue(type: FieldType, value: unknown, shapes: Shapes): unknown {
   if (type.kind === 'array' && Array.isArray(value)) return value.map((item) => writeValue(type.of, item, shapes));
   if (!isObject(value)) return value;
   if (type.kind === 'shape')
-    return { ...writeOutput(shapes(type.name), value, shapes), type: `/v3/schemas/${type.name}` };
+    return { type: `/v3/schemas/${type.name}`, ...writeOutput(shapes(type.name), value, shapes) };
   if (type.kind !== 'map') return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, writeValue(type.of, item, shapes)]));
 }

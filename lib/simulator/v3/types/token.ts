@@ -56,7 +56,7 @@ export const token: V3Type<Token> = {
       },
       login(world),
     );
-    if (world.atLeast('2.13')) world.publicRoutes.post('/v1-public/login', login(world));
+    if (world.atLeast('2.14')) world.publicRoutes.post('/v1-public/login', login(world));
   },
 };
 
