@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { LAUNCHER } from './launcher';
 
 /** A bundled provider: a flat folder whose `main.js` starts it. */
 export interface ProviderPackage {
@@ -31,7 +32,7 @@ export function writeMirror(mirror: string, provider: ProviderPackage, platforms
   const executable = `terraform-provider-${basename(provider.source)}_v${provider.version}`;
   const files = new Map([
     ...readFolder(provider.bundle),
-    [executable, Buffer.from("#!/usr/bin/env node\nrequire('./main.js');\n")],
+    [executable, Buffer.from(LAUNCHER)],
     // Without it, the "type" of the user's own package.json would decide how Node reads these files.
     ['package.json', Buffer.from('{ "type": "commonjs" }\n')],
   ]);

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import http from 'node:http';
 import https from 'node:https';
 import tls from 'node:tls';
@@ -141,9 +142,15 @@ export class Transport {
 /** Trusts Node's authorities, the given ones and, from Node 22.15, those of the operating system. */
 function trusting(caCerts: string | undefined): tls.SecureContext {
   const { getCACertificates } = tls as { getCACertificates?: (store: string) => string[] };
-  if (!getCACertificates && !caCerts) return tls.createSecureContext();
-  const usual = getCACertificates ? ['default', 'system'].flatMap(getCACertificates) : tls.rootCertificates;
-  return tls.createSecureContext({ ca: [...new Set(usual), ...(caCerts ? [caCerts] : [])] });
+  // The provider starts without this variable, to start faster, so Node has not read the file.
+  const extraFile = process.env.NODE_EXTRA_CA_CERTS;
+  const extra = extraFile && existsSync(extraFile) ? readFileSync(extraFile, 'utf8') : undefined;
+
+  // The `ca` option would replace Node's authorities, where this adds to them.
+  const secureContext = tls.createSecureContext();
+  const store = secureContext.context as { addCACert(pem: string): void };
+  for (const pem of [...(getCACertificates?.('system') ?? []), extra, caCerts]) if (pem) store.addCACert(pem);
+  return secureContext;
 }
 
 function toAxiosProxy({ protocol, hostname, port, username, password }: URL): AxiosProxyConfig {

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { chmodSync, existsSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeMirror } from '../../lib/install/mirror';
@@ -40,4 +41,16 @@ test.each([
   const mirror = scratchFolder();
   expect(() => writeMirror(mirror, provider(files), [platform])).toThrow(message);
   expect(readdirSync(mirror)).toEqual([]);
+});
+
+describe('the executable', () => {
+  const main = 'console.log(process.env.NODE_EXTRA_CA_CERTS, process.env.DEFERRED_EXTRA_CA_CERTS)';
+
+  test.each([
+    { title: 'defers extra authorities', env: { PATH: process.env.PATH, NODE_EXTRA_CA_CERTS: '/a b.pem' }, says: 'undefined /a b.pem' },
+    { title: 'says when Node is missing', env: { PATH: '/nonexistent' }, says: 'needs Node.js 20' },
+  ])('$title', ({ env, says }) => {
+    const [folder] = writeMirror(join(scratchFolder(), "my $HOME's"), provider({ 'main.js': main })).folders;
+    expect(spawnSync(join(folder, 'terraform-provider-b_v1.0.0'), { env, encoding: 'utf8' }).stdout).toContain(says);
+  });
 });

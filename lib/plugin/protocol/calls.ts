@@ -43,7 +43,12 @@ const HANDLERS = {
   },
   ConfigureProvider: {
     subject: 'provider',
-    answer: (call) => call.service.configure(configOf(call)),
+    async answer(call) {
+      // V8 would grow its space for new objects by some 20 MB that a provider has no use for. This is set only now,
+      // because any flag makes Node compile its own modules afresh, and a start that just validates ends before.
+      (await import('node:v8')).setFlagsFromString('--semi-space-growth-factor=1');
+      return call.service.configure(configOf(call));
+    },
   },
   ValidateResourceConfig: {
     subject: 'resources',

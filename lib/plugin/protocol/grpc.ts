@@ -1,6 +1,7 @@
 import { X509Certificate } from 'node:crypto';
-import { createSecureServer, createServer, type ServerHttp2Stream } from 'node:http2';
+import { createServer, type ServerHttp2Stream } from 'node:http2';
 import type { Server } from 'node:net';
+import { createServer as createTlsServer } from 'node:tls';
 import type { Identity } from './certificate';
 
 // All that Terraform needs of gRPC is one uncompressed message each way, which node:http2 serves without the start-up
@@ -27,18 +28,7 @@ const OPTIONS = { maxSessionMemory: 1024 };
 
 /** Serves `methods`, whose keys are paths such as `/package.Service/Method`. */
 export function createGrpcServer(methods: ReadonlyMap<string, Method>, tls: MutualTls | undefined): Server {
-  const server = tls
-    ? createSecureServer({
-        ...OPTIONS,
-        cert: new X509Certificate(tls.identity.certificate).toString(),
-        key: tls.identity.key,
-        ca: tls.clientCertificate,
-        requestCert: true,
-        rejectUnauthorized: true,
-      })
-    : createServer(OPTIONS);
-
-  return server.on('stream', (stream, headers) => {
+  const server = createServer(OPTIONS).on('stream', (stream, headers) => {
     // A caller that hangs up has nobody left to tell.
     stream.on('error', () => undefined);
     const method = methods.get(headers[':path'] ?? '');
@@ -49,6 +39,27 @@ export function createGrpcServer(methods: ReadonlyMap<string, Method>, tls: Mutu
     const chunks: Buffer[] = [];
     stream.on('data', (chunk: Buffer) => chunks.push(chunk));
     stream.on('end', () => void respond(stream, method, Buffer.concat(chunks.splice(0))));
+  });
+  return tls ? behindTls(server, tls) : server;
+}
+
+/**
+ * Hands `server` only the connections of the client that holds the key of this very certificate. Naming it as an
+ * authority instead would make Node parse all its root certificates, which doubles the time to start.
+ */
+function behindTls(server: Server, { identity, clientCertificate }: MutualTls): Server {
+  const pinned = new X509Certificate(clientCertificate).raw;
+  const options = {
+    cert: new X509Certificate(identity.certificate).toString(),
+    key: identity.key,
+    ALPNProtocols: ['h2'],
+    ca: [],
+    requestCert: true,
+    rejectUnauthorized: false,
+  };
+  return createTlsServer(options, (socket) => {
+    if (socket.getPeerX509Certificate()?.raw.equals(pinned)) server.emit('connection', socket);
+    else socket.destroy();
   });
 }
 

@@ -40,6 +40,8 @@ export function serve(service: Service, options: ServeOptions = {}): void {
     return;
   }
   followParent(() => service.stop());
+  // The launcher hides this from Node's start-up, where it is slow.
+  if (process.env.DEFERRED_EXTRA_CA_CERTS) process.env.NODE_EXTRA_CA_CERTS = process.env.DEFERRED_EXTRA_CA_CERTS;
 
   const clientCertificate = process.env.PLUGIN_CLIENT_CERT;
   const tls = clientCertificate ? { identity: createIdentity(), clientCertificate } : undefined;
