@@ -47,7 +47,11 @@ describe('the executable', () => {
   const main = 'console.log(process.env.NODE_EXTRA_CA_CERTS, process.env.DEFERRED_EXTRA_CA_CERTS)';
 
   test.each([
-    { title: 'defers extra authorities', env: { PATH: process.env.PATH, NODE_EXTRA_CA_CERTS: '/a b.pem' }, says: 'undefined /a b.pem' },
+    {
+      title: 'defers extra authorities',
+      env: { PATH: process.env.PATH, NODE_EXTRA_CA_CERTS: '/a b.pem' },
+      says: 'undefined /a b.pem',
+    },
     { title: 'says when Node is missing', env: { PATH: '/nonexistent' }, says: 'needs Node.js 20' },
   ])('$title', ({ env, says }) => {
     const [folder] = writeMirror(join(scratchFolder(), "my $HOME's"), provider({ 'main.js': main })).folders;
