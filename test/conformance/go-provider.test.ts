@@ -1,0 +1,78 @@
+import { startSimulator } from '../../lib/simulator';
+import { differences, inProcess } from '../support/in-process';
+import { samples } from '../support/samples';
+import { objectsSince } from '../support/stored-objects';
+import { Terraform } from '../support/terraform';
+import { oneResource } from '../support/terraform-json';
+
+/** Rancher's controllers derive these from the objects that are compared, under names and times of their own. */
+const DERIVED = /^(node|provisioningLog)$/;
+
+/** Long enough for any rollout, on the simulator's clock. */
+const SETTLE_MS = 2 * 3_600_000;
+
+/** Runs `work` on a fresh simulator that holds what the sample needs. `objects()` gives all that was added to it. */
+async function withServer(sample, work) {
+  const simulator = await startSimulator({ ...sample.server, tls: true });
+  const settle = () => simulator.clock.advance(SETTLE_MS);
+  try {
+    const given = await sample.setup?.(inProcess(simulator), simulator);
+    settle();
+    const baseline = simulator.snapshot();
+    return await work(simulator, given, () => (settle(), objectsSince(baseline, simulator, DERIVED)));
+  } finally {
+    await simulator.close();
+  }
+}
+
+function throughOurs(sample) {
+  return withServer(sample, async (simulator, given, objects) => {
+    const resource = inProcess(simulator, sample.settings).resource(sample.type);
+    await resource.apply(sample.create(given));
+    const created = objects();
+    await resource.apply(sample.update(given));
+    return { created, updated: objects() };
+  });
+}
+
+function valueAt(objects, path) {
+  const name = Object.keys(objects).find((candidate) => path.startsWith(candidate));
+  const steps = path.slice(name?.length).split(/[.[\]]+/).filter(Boolean);
+  return JSON.stringify(steps.reduce((value, step) => value?.[step], objects[name]))?.slice(0, 300);
+}
+
+function unexplained(sample, ours, theirs) {
+  return differences(ours, theirs)
+    .filter((path) => !sample.differsFromGo?.some((pattern) => pattern.test(path)))
+    .map((path) => `${path}: ${valueAt(ours, path)} with ours, ${valueAt(theirs, path)} with the Go provider`);
+}
+
+describe('the Go provider 13.1.4', () => {
+  test.concurrent.each(samples.filter(({ notInGo }) => !notInGo))(
+    '$title: leaves the same objects as ours, and a state that ours takes over with an empty plan',
+    async (sample) => {
+      const ours = await throughOurs(sample);
+      await withServer(sample, async (simulator, given, objects) => {
+        const terraform = new Terraform(simulator, { provider: 'go' });
+        const write = (config) => terraform.write(oneResource(sample.type, config, sample.settings), 'main.tf.json');
+        await write(sample.create(given)).apply();
+        const created = objects();
+        await write(sample.update(given)).apply();
+        const updated = objects();
+
+        await terraform.replaceProvider();
+        simulator.requests.length = 0;
+        await terraform.expectEmptyPlan();
+        const writes = simulator.requests.filter(({ method }) => method !== 'GET');
+        expect(writes.map(({ method, path }) => `${method} ${path}`)).toEqual([]);
+        await terraform.destroy();
+
+        expect(Object.keys(updated).length > 0).toBe(sample.type !== 'rancher2_cluster_sync');
+        expect({
+          created: unexplained(sample, ours.created, created),
+          updated: unexplained(sample, ours.updated, updated),
+        }).toEqual({ created: [], updated: [] });
+      });
+    },
+  );
+});
