@@ -22,6 +22,7 @@ export function writeOutput(fields: Fields, stored: JsonObject, shapes: Shapes):
 function writeValue(type: FieldType, value: unknown, shapes: Shapes): unknown {
   if (type.kind === 'array' && Array.isArray(value)) return value.map((item) => writeValue(type.of, item, shapes));
   if (!isObject(value)) return value;
+  // A shape's own `type` field, such as a condition's, wins over the link to its schema.
   if (type.kind === 'shape')
     return { type: `/v3/schemas/${type.name}`, ...writeOutput(shapes(type.name), value, shapes) };
   if (type.kind !== 'map') return value;
