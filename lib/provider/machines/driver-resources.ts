@@ -1,0 +1,57 @@
+import { bool, string, stringList } from '../../plugin/schema/fields';
+import { normanMetadata } from '../core/common-fields';
+import { dataSourceOf } from '../core/data-source';
+import { declare } from '../core/declaration';
+import { norman } from '../core/norman-store';
+import { resourceOf } from '../core/resource';
+import { awaitDriver } from './activation';
+
+const common = {
+  name: string("The driver's name.", { required: true }),
+  active: bool('Whether it can be used. An apply waits until Rancher has downloaded and installed it.', {
+    required: true,
+  }),
+  builtin: bool('Whether it is part of Rancher, so that nothing is downloaded.', { required: true }),
+  url: string("Where the Rancher server downloads the driver's program.", { required: true }),
+  checksum: string('The MD5, SHA-1, SHA-256 or SHA-512 digest that the download must have.'),
+  ui_url: string("Where Rancher's UI loads the driver's form."),
+  whitelist_domains: stringList("Hosts that this form may reach through Rancher's proxy."),
+  ...normanMetadata,
+};
+
+const by = { name: 'required', url: 'optional' } as const;
+
+const node = declare({
+  type: 'rancher2_node_driver',
+  description: 'A driver with which Rancher creates machines.',
+  fields: {
+    ...common,
+    description: string('What it is for.'),
+    external_id: string('Its id in the catalog that it came from.'),
+  },
+  // Rancher renames a driver after its program.
+  store: norman({ collection: 'nodeDrivers', similarBy: ['url'] }),
+  afterWrite: ({ id, planned }, operation) => awaitDriver('nodeDrivers', id, planned.active, operation),
+  isPassingRefusal: ({ serverMessage }) => serverMessage.includes('in use by existing nodes'),
+});
+
+const cluster = declare({
+  type: 'rancher2_cluster_driver',
+  description: "A driver with which Rancher creates clusters in a cloud's Kubernetes service.",
+  fields: {
+    ...common,
+    builtin: { ...common.builtin, api: 'builtIn' },
+    actual_url: string('Has no effect: Rancher itself records where it downloaded from.', { api: false }),
+  },
+  store: norman({ collection: 'kontainerDrivers', uniqueBy: ['url'] }),
+  afterWrite: ({ id, planned }, operation) => awaitDriver('kontainerDrivers', id, planned.active, operation),
+  isPassingRefusal: ({ serverMessage }) => serverMessage.includes('in use by one or more clusters'),
+});
+
+export const nodeDriver = resourceOf(node);
+export const nodeDriverSource = dataSourceOf(node, { by });
+export const clusterDriver = resourceOf(cluster);
+export const clusterDriverSource = dataSourceOf(cluster, {
+  by,
+  fields: { actual_url: string('Where Rancher last downloaded it from.', { output: true }) },
+});
