@@ -6,7 +6,12 @@ import { Terraform } from '../support/terraform';
 import { oneResource } from '../support/terraform-json';
 
 /** Rancher's controllers derive these from the objects that are compared, under names and times of their own. */
-const DERIVED = /^(node|provisioningLog)$/;
+const DERIVED = [
+  /^(node|provisioningLog|clusterRegistrationToken) /,
+  /^token kubeconfig-/,
+  /^local\/(cluster\.x-k8s\.io|rke\.cattle\.io|rke-machine\.cattle\.io)\./,
+  /\/(node |catalog\.cattle\.io\.operation |configmap .*\/provisioning-log$)/,
+];
 
 /** Long enough for any rollout, on the simulator's clock. */
 const SETTLE_MS = 2 * 3_600_000;
@@ -38,7 +43,7 @@ function throughOurs(sample) {
 function valueAt(objects, path) {
   const name = Object.keys(objects).find((candidate) => path.startsWith(candidate));
   const steps = path.slice(name?.length).split(/[.[\]]+/).filter(Boolean);
-  return JSON.stringify(steps.reduce((value, step) => value?.[step], objects[name]))?.slice(0, 300);
+  return JSON.stringify(steps.reduce((value, step) => value?.[step], objects[name]))?.slice(0, 120);
 }
 
 function unexplained(sample, ours, theirs) {

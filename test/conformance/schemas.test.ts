@@ -37,7 +37,7 @@ function upstreamTraits(field, belowOutput) {
     deprecation: !!field.deprecated,
     default: zeroAsNone(field.default),
     limit: type === 'objects' && !output ? field.max_items : undefined,
-    range: output ? undefined : [field.min, field.max],
+    range: [field.min, field.max].map((limit) => (output ? undefined : limit)),
     choices: output ? undefined : field.allowed?.filter(Boolean).toSorted(),
   };
 }
@@ -54,7 +54,7 @@ function ourTraits(field, belowOutput) {
     deprecation: !!field.deprecated,
     default: field.output ? undefined : zeroAsNone(field.default),
     limit: field.output ? undefined : single ? 1 : field.maxItems,
-    range: field.output ? undefined : [field.min, field.max],
+    range: [field.min, field.max].map((limit) => (field.output ? undefined : limit)),
     choices: field.output ? undefined : field.oneOf?.filter(Boolean).toSorted(),
   };
 }

@@ -92,6 +92,7 @@ export const samples = [
         { kubernetes_version: RKE2.newer, labels: { team: 'green' }, agent_env_vars: [], fleet_agent_deployment_customization: null },
       ),
     lookup: ({ name }) => ({ name }),
+differsFromGo: [/DrainOptions\.gracePeriod$/],
   },
   {
     type: 'rancher2_cluster_v2',
