@@ -16,6 +16,9 @@ const COMMON_FIELDS = `name labels:{string} annotations:{string} created:date,re
   creatorId:@user,readonly uuid,readonly ownerReferences:[json],readonly`;
 const STATE_FIELDS = 'state,readonly transitioning:yes|no|error,readonly transitioningMessage,readonly';
 
+/** What reads put around every object, and writes ignore unless the type has such a field. */
+const ENVELOPE = new Set(['id', 'type', 'baseType', 'links', 'actions']);
+
 type Circumstances = Omit<Call, 'world'>;
 
 /** The registry of v3 types, and the operations on their objects that requests and controllers share. */
@@ -201,8 +204,7 @@ export class Norman {
 
   /** Reads a request body as the given fields. */
   read(fields: Fields, body: JsonObject, operation: 'create' | 'update', { dropped = [] }: Circumstances): JsonObject {
-    const { id, type, baseType, links, actions, ...rest } = body;
-    const own = { ...rest, ...(fields.has('id') && id !== undefined && { id }) };
+    const own = Object.fromEntries(Object.entries(body).filter(([name]) => fields.has(name) || !ENVELOPE.has(name)));
     return readInput(fields, own, { operation, shape: this.fieldsOf, dropped });
   }
 
