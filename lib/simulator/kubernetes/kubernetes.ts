@@ -63,7 +63,11 @@ export class Kubernetes {
   private readonly stores = new Map<string, ObjectStore>();
   private readonly seeds: ((store: ObjectStore) => void)[] = [];
 
-  constructor(readonly now: () => number) {}
+  readonly local: ObjectStore;
+
+  constructor(private readonly now: () => number) {
+    this.local = this.store(LOCAL);
+  }
 
   register(kind: Kind, behaviour: Behaviour = {}): void {
     this.behaviours.set(kind, behaviour);
@@ -88,10 +92,6 @@ export class Kubernetes {
   findKind(clusterId: string, type: string): Kind | undefined {
     const kind = this.byType.get(type.toLowerCase());
     return kind?.localOnly && clusterId !== LOCAL ? undefined : kind;
-  }
-
-  get local(): ObjectStore {
-    return this.store(LOCAL);
   }
 
   /** A cluster's objects. The store is made on first use, so that a large fleet costs little. */
