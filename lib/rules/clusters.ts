@@ -1,5 +1,6 @@
 import { coerce, type SemVer } from 'semver';
 import { Field, UNKNOWN } from './field';
+import { remembered } from './remembered';
 import type { Release, ResourceType, RuleInput, ServerFact } from './rule';
 
 export const CLUSTER_TYPES: readonly ResourceType[] = ['rancher2_cluster', 'rancher2_cluster_v2'];
@@ -43,7 +44,7 @@ export function releasesOf({ config, server }: RuleInput): readonly Release[] | 
 }
 
 /** The documents of RKE2 or K3s options, in the order in which they override each other. */
-export function optionDocuments(config: Field): { document: Field; selector?: Field }[] {
+export const optionDocuments = remembered((config: Field): readonly { document: Field; selector?: Field }[] => {
   const entries = config.get('rke_config', 'machine_selector_config');
   return [
     { document: config.get('rke_config', 'machine_global_config').document },
@@ -56,7 +57,7 @@ export function optionDocuments(config: Field): { document: Field; selector?: Fi
       return { document: entry.get('config').document, selector: selects ? selector : undefined };
     }),
   ];
-}
+});
 
 /** An RKE2 or K3s option as it is written for all machines. It is unset only if nothing could be setting it. */
 export function optionOf(config: Field, key: string): Field {

@@ -1,4 +1,5 @@
 import { Field, UNKNOWN } from './field';
+import { remembered } from './remembered';
 import type { Configuration, RuleInput } from './rule';
 import { quote } from './wording';
 
@@ -19,7 +20,7 @@ export interface Pool {
 }
 
 /** The pools of a cluster. A custom cluster has none, and an unknown list counts as one unknown pool. */
-export function poolsOf({ type, config, related }: RuleInput): Pool[] {
+export const poolsOf = remembered(({ type, config, related }: RuleInput): readonly Pool[] => {
   if (type === 'rancher2_cluster') {
     const { nodePools = [] } = related;
     return nodePools.map(({ pool, template }) => nodePool(config, new Field(pool), template));
@@ -37,7 +38,7 @@ export function poolsOf({ type, config, related }: RuleInput): Pool[] {
       },
     };
   });
-}
+});
 
 function nodePool(at: Field, fields: Field, template?: Configuration): Pool {
   const [etcd, control, worker] = ['etcd', 'control_plane', 'worker'].map((name) => flag(fields.get(name)));
@@ -53,7 +54,7 @@ function basics(fields: Field, machine: unknown): Omit<Pool, 'at' | 'roles'> {
   return {
     fields,
     label: name === undefined ? 'this pool' : `pool ${quote(name)}`,
-    quantity: quantity.value == null ? 1 : quantity.number,
+    quantity: !fields.get('autoscaled').isUnset ? undefined : quantity.value == null ? 1 : quantity.number,
     machine: new Field(machine ?? UNKNOWN),
   };
 }

@@ -76,6 +76,7 @@ export const MISTAKES = [
   ['error version-downgrade at kubernetes_version', 'distribution', edit(rke2, {}, { kubernetes_version: 'v1.32.5+k3s1' })],
   [`error version-skip at ${VERSION}`, '1.28 first', edit(rke1, {}, { [VERSION]: 'v1.29.1-rancher1-1' })],
   ['error rke1-removed at rke_config', 'removed in Rancher 2.12', rke1({}, { server: { version: 'v2.12.0-rc1' } })],
+  ['error rke1-removed at ', 'RKE1', imported({ cluster_template_revision_id: 'a:b' }, { server: { version: '2.12.0' } })],
   ['error rke1-removed at ', '2.14.4', template({}, { server: { version: '2.14.4' } })],
   ['error rke1-removed at ', 'a build without it', nodePool({}, { server: { hasRke1: false } })],
 
@@ -199,7 +200,8 @@ export const MISTAKES = [
   wrong('error repository-source', catalog, 'url', null, 'no source'),
   wrong('error repository-source', catalog, 'url', 'charts.example.com', 'oci://'),
 
-  ['error air-gap-iso at vsphere_config.boot2docker_url', 'api.github.com', template(legacy, { airGap })],
+  ['error air-gap-iso at vsphere_config.boot2docker_url', 'releases.rancher.com', template(legacy, { airGap })],
+  ['error air-gap-iso at vsphere_config.boot2docker_url', 'api.github.com', machine({ ...legacy, 'vsphere_config.boot2docker_url': '' }, { airGap })],
   ['error air-gap-docker-install at engine_install_url', "server's default", template({}, stock)],
   wrong('error air-gap-docker-install', template, 'engine_install_url', 'https://get.docker.com', '"none"', { airGap: {} }),
   wrong('warning air-gap-docker-install', template, 'engine_install_url', 'https://get.docker.com', 'looks air-gapped (it is so)', { server: { airGapSigns: ['it is so'] } }),

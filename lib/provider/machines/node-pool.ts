@@ -35,10 +35,6 @@ const declaration = declare({
     ...rolloutId,
   },
   store: rke1Only(norman({ collection: 'nodePools', uniqueBy: ['clusterId', 'name'], importId: 'CLUSTER_ID:NAME' })),
-  async plan({ prior }, { context, signal }) {
-    if (!prior && context.known) await requireRke1((await context.client()).withSignal(signal));
-    return undefined;
-  },
   beforeWrite: (_write, { client }) => requireRke1(client),
   rollout: { startedBy: (changed) => changed.some((name) => ACTS_ON_NODES.includes(name)) },
   awaitRemoval: ({ id, name }, operation) =>

@@ -62,10 +62,7 @@ const declaration = declare<Fields>({
     ...machines.fields,
   },
   store: rke1Only(norman({ collection: 'nodeTemplates', importId: 'cattle-global-nt:NAME' })),
-  async plan(change, { context, signal }) {
-    if (!change.prior && context.known) await requireRke1((await context.client()).withSignal(signal));
-    return machines.plan(change);
-  },
+  plan: (change) => machines.plan(change),
   async beforeWrite({ planned }, operation) {
     await requireRke1(operation.client);
     const driver = planned.driver_id || machines.chosenIn(planned)?.name;

@@ -2,6 +2,7 @@ import { DiagnosticError } from '../../plugin/diagnostics';
 import type { RancherClient } from '../../rancher/client';
 import type { Store } from '../core/store';
 
+/** The last guard before a request. At plan, the rule `rke1-removed` says the same. */
 export async function requireRke1(client: RancherClient): Promise<void> {
   if (await client.server.hasRke1()) return;
   throw new DiagnosticError(

@@ -68,8 +68,10 @@ const iso = airGapRule(
   function* ({ config, prior }) {
     if (creationTypeOf(config, prior) !== 'legacy') return;
     const at = config.get('vsphere_config', 'boot2docker_url');
-    // With no address at all, the driver looks for the latest release on GitHub.
-    const address = at.textOr(prior?.get(...at.path).text ?? 'https://api.github.com');
+    const isKept = prior !== undefined && creationTypeOf(prior) === 'legacy';
+    // Left out, the address is that of RancherOS. With an empty one, the driver looks for a release on GitHub.
+    const fallback = at.value == null && !isKept ? 'https://releases.rancher.com' : 'https://api.github.com';
+    const address = at.textOr(prior?.get(...at.path).text ?? fallback);
     if (!address?.includes('://')) return;
     yield {
       at,

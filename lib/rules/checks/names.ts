@@ -106,8 +106,8 @@ const chartName: Rule = {
   description: 'A name that Helm or Kubernetes refuses for a release, its namespace or a repository.',
   types: ['rancher2_app_v2', 'rancher2_catalog_v2'],
   *check({ type, config }) {
-    if (type === 'rancher2_catalog_v2') return yield* checkName(config.get('name'), 'repository name', 253, SUBDOMAIN);
-    yield* checkName(config.get('name'), 'release name', 53, SUBDOMAIN);
+    const [what, limit] = type === 'rancher2_app_v2' ? ['release name', 53] : ['repository name', 253];
+    yield* checkName(config.get('name'), what, limit, SUBDOMAIN);
     yield* checkName(config.get('namespace'), 'namespace', 63);
   },
 };

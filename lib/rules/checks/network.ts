@@ -1,6 +1,7 @@
 import { contains, overlap, parseAddress, parseRange, type Range } from '../addresses';
 import { CLUSTER_TYPES, distributionOf, isRke1, membersOf, optionOf } from '../clusters';
 import type { Field } from '../field';
+import { remembered } from '../remembered';
 import type { Rule, RuleInput } from '../rule';
 import { listed, quote } from '../wording';
 
@@ -26,7 +27,7 @@ function setting(at: Field, fallback?: string): Setting {
   return { at, values: at.isUnset ? (fallback?.split(',') ?? []) : membersOf(at) };
 }
 
-function networkOf(input: RuleInput): Network | undefined {
+const networkOf = remembered((input: RuleInput): Network | undefined => {
   const { type, config, prior } = input;
   if (type === 'rancher2_cluster_v2') {
     return {
@@ -48,7 +49,7 @@ function networkOf(input: RuleInput): Network | undefined {
     dns: kept('10.43.0.10', 'services', 'kubelet', 'cluster_dns_server'),
     plugin: kept('canal', 'network', 'plugin'),
   };
-}
+});
 
 function rangesOf({ values }: Setting): { text: string; range: Range }[] {
   return values.flatMap((text) => {

@@ -20,7 +20,7 @@ function yamlFields({ type, config }: RuleInput): { maps: Field[]; manifests: Fi
   const selected = rke.get('machine_selector_config').items.map((entry) => entry.get('config'));
   if (type === 'rancher2_app_v2') return { maps: [config.get('values')], manifests: [] };
   return {
-    maps: [rke.get('machine_global_config'), rke.get('chart_values'), ...selected],
+    maps: [rke.get('machine_global_config'), rke.get('chart_values'), rke.get('secret_chart_values'), ...selected],
     manifests: [rke.get('additional_manifest'), rke.get('addons')],
   };
 }

@@ -141,7 +141,9 @@ const skip: Rule = {
   },
 };
 
-const usesRke1 = (input: RuleInput): boolean => input.type !== 'rancher2_cluster' || isRke1(input);
+function usesRke1(input: RuleInput): boolean {
+  return input.type !== 'rancher2_cluster' || isRke1(input) || input.config.get('cluster_template_revision_id').isSet;
+}
 
 const rke1Removed: Rule = {
   id: 'rke1-removed',

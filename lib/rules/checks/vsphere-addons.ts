@@ -28,7 +28,10 @@ const charts: Rule = {
       return;
     }
     // The login is not asked for, since it may come from a secret. A manifest may bring all of the values.
-    const missing = ['host', 'datacenters'].filter((key) => values.get(CPI, 'vCenter', key).isUnset);
+    const sources = [values, config.get('rke_config', 'secret_chart_values').document];
+    const missing = ['host', 'datacenters'].filter((key) =>
+      sources.every((source) => source.get(CPI, 'vCenter', key).isUnset),
+    );
     if (missing.length === 0 || !config.get('rke_config', 'additional_manifest').isUnset) return;
     yield {
       at: values,
