@@ -15,6 +15,12 @@ const steveList: ListFormat = {
   },
 };
 
+interface SteveSelectors {
+  readonly labels?: Readonly<Record<string, string>>;
+  /** Such as `spec.clusterName=prod`. It only shortens the reply: some servers match substrings, or ignore it. */
+  readonly filter?: string;
+}
+
 /** One type on Rancher's v1 API, for what the plain Kubernetes API lacks: states, actions and links. */
 export class SteveCollection {
   private readonly path: string;
@@ -35,10 +41,10 @@ export class SteveCollection {
   }
 
   /** Labels are matched here too, because a server with the SQL cache ignores the selector. */
-  async list({ labels = {} }: { labels?: Readonly<Record<string, string>> } = {}): Promise<JsonObject[]> {
+  async list({ labels = {}, filter }: SteveSelectors = {}): Promise<JsonObject[]> {
     const wanted = Object.entries(labels);
     const labelSelector = wanted.map(([key, value]) => `${key}=${value}`).join(',') || undefined;
-    const items = await listAll(this.client, this.path, { labelSelector }, steveList);
+    const items = await listAll(this.client, this.path, { labelSelector, filter }, steveList);
     return items.filter((item) => wanted.every(([key, value]) => stringAt(item, 'metadata', 'labels', key) === value));
   }
 

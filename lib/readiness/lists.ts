@@ -1,13 +1,19 @@
 import { setImmediate as endOfTick } from 'node:timers/promises';
 import type { RancherClient } from '../rancher/client';
+import { isRancherError } from '../rancher/errors';
+import type { JsonObject } from '../rancher/json';
 import { SharedWork } from '../rancher/sharing';
+import type { SteveCollection } from '../rancher/steve';
 import type { ManagedNode, NodePool } from './managed/objects';
-import type { Machine, MachineDeployment } from './provisioned/objects';
+import type { Machine, MachineDeployment, ProvisioningCluster } from './provisioned/objects';
 import { ifVisible } from './unanswered';
 
+export const PROVISIONING_CLUSTERS = 'provisioning.cattle.io.clusters';
 const CLUSTER_LABEL = 'cluster.x-k8s.io/cluster-name';
 /** Keeps the URL well under the 8 kB that ingresses accept. */
 const IDS_PER_REQUEST = 100;
+/** For fewer, listing a whole namespace would cost Rancher more than it saves. */
+const CLUSTERS_WORTH_A_LIST = 3;
 
 type List<Item> = (client: RancherClient, clusters: readonly string[]) => Promise<readonly Item[]>;
 
@@ -69,10 +75,38 @@ async function listClusterApi<Item extends Machine | MachineDeployment>(
   { namespace, name }: ClusterName,
 ): Promise<Item[] | undefined> {
   const items = await listTogether(client, `${namespace}/${plural}`, name, async (lister, names) => {
-    const labels = names.length === 1 ? { [CLUSTER_LABEL]: name } : undefined;
-    return (await lister.steve(`cluster.x-k8s.io.${plural}`, { namespace }).list({ labels })) as unknown as Item[];
+    const collection = lister.steve(`cluster.x-k8s.io.${plural}`, { namespace });
+    const lists =
+      names.length < CLUSTERS_WORTH_A_LIST ? names.map((one) => listOf(collection, one)) : [collection.list()];
+    return (await Promise.all(lists)).flat() as unknown as Item[];
   });
   return items?.filter(({ metadata }) => metadata.labels?.[CLUSTER_LABEL] === name);
+}
+
+/** Up to Rancher 2.11 the label narrows the reply. From 2.12 only a filter does, and only on an indexed field. */
+async function listOf(collection: SteveCollection, cluster: string): Promise<JsonObject[]> {
+  const labels = { [CLUSTER_LABEL]: cluster };
+  try {
+    return await collection.list({ labels, filter: `spec.clusterName=${cluster}` });
+  } catch (error) {
+    if (isRancherError(error, 'refused')) return collection.list({ labels });
+    throw error;
+  }
+}
+
+/**
+ * A copy of a provisioning cluster that may lag, when enough clusters ask to make one list worth it. Unlike the
+ * list that the client would make of their reads, this one is open to users who are not administrators.
+ */
+export async function glanceAt(
+  client: RancherClient,
+  { namespace, name }: ClusterName,
+): Promise<ProvisioningCluster | undefined> {
+  const clusters = await listTogether(client, `${namespace}/clusters`, name, async (lister, names) => {
+    if (names.length < CLUSTERS_WORTH_A_LIST) return [];
+    return (await lister.steve(PROVISIONING_CLUSTERS, { namespace }).list()) as unknown as ProvisioningCluster[];
+  });
+  return clusters?.find(({ metadata }) => metadata.name === name);
 }
 
 export const listMachines = (client: RancherClient, cluster: ClusterName): Promise<Machine[] | undefined> =>

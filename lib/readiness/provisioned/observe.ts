@@ -1,5 +1,5 @@
 import type { RancherClient } from '../../rancher/client';
-import { type ClusterName, listDeployments, listMachines } from '../lists';
+import { type ClusterName, glanceAt, listDeployments, listMachines, PROVISIONING_CLUSTERS } from '../lists';
 import { ifVisible } from '../unanswered';
 import { assessProvisioned } from './assess';
 import {
@@ -30,7 +30,7 @@ export function readProvisioningCluster(
 
 /** All that the user may see, in every namespace. */
 export async function listProvisioningClusters(client: RancherClient): Promise<ProvisioningCluster[]> {
-  const clusters = await ifVisible(client.steve('provisioning.cattle.io.clusters').list());
+  const clusters = await ifVisible(client.steve(PROVISIONING_CLUSTERS).list());
   return (clusters ?? []) as unknown as ProvisioningCluster[];
 }
 
@@ -42,7 +42,7 @@ export async function observeProvisioned(
   client: RancherClient,
   name: ClusterName,
 ): Promise<ProvisionedEvidence | undefined> {
-  const [cluster, listed] = await Promise.all([readProvisioningCluster(client, name), listMachines(client, name)]);
+  const [cluster, listed] = await Promise.all([readUnlessBusy(client, name), listMachines(client, name)]);
   if (!cluster) return undefined;
   const surface: ProvisionedEvidence = { api: 'v1', cluster, machines: listed };
   if (!cluster.spec?.rkeConfig) return surface;
@@ -64,6 +64,13 @@ export async function observeProvisioned(
   );
   const templates = ownPools.map((pool) => readTemplate(client, name, pool, deploymentOf(pool, deployments ?? [])));
   return { ...rollout, templates: await Promise.all(templates) };
+}
+
+/** A copy that lags can only prolong a wait while it shows work in progress. Any other verdict needs a fresh read. */
+async function readUnlessBusy(client: RancherClient, name: ClusterName): Promise<ProvisioningCluster | undefined> {
+  const cluster = await glanceAt(client, name);
+  const busy = cluster && ['progressing', 'degraded'].includes(assessProvisioned({ api: 'v1', cluster }).state);
+  return busy ? cluster : readProvisioningCluster(client, name);
 }
 
 async function readTemplate(

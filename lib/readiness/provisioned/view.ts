@@ -58,7 +58,7 @@ export function viewMachine(machine: Machine): MachineView {
     poolId: labels?.[POOL_LABEL],
     roles: rolesOf((role) => labels?.[`rke.cattle.io/${role}-role`] === 'true'),
     state,
-    message: redact(failureMessage || condition?.message || '') || undefined,
+    message: redact(condition?.message || failureMessage || '') || undefined,
     ready: state === 'running',
     // The same status stands for "could not ask" while the whole cluster is away, but with another reason.
     unreachable: Boolean(nodeRef) && health?.status === 'Unknown' && !/Connection|Inspection/.test(health.reason ?? ''),
