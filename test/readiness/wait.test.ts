@@ -174,7 +174,11 @@ describe('the pace', () => {
     { jitter: 0, longestMs: 6000 },
     { jitter: 1, longestMs: 10_000 },
   ])('backs off to $longestMs ms on errors with jitter $jitter', async ({ jitter, longestMs }) => {
-    const { looks, outcome } = start(() => errorOf('transient'), { timeoutMs: 5 * MINUTE }, new ManualClock(jitter));
+    const { looks, outcome } = start(
+      () => errorOf('transient'),
+      { timeoutMs: 5 * MINUTE },
+      new ManualClock({ jitter }),
+    );
     await outcome();
     expect(looks[1]).toBeLessThanOrEqual(1000);
     expect(gaps(looks).at(-1)).toBe(longestMs);

@@ -3,7 +3,10 @@ export class ManualClock {
   private time = 0;
   private readonly timers = new Set<{ due: number; callback: () => void }>();
 
-  constructor(private readonly jitter = 0.5) {}
+  /** Time stands still while `isBusy`, and `onAdvance` lets another clock keep step. */
+  constructor(
+    private readonly options: { jitter?: number; isBusy?: () => boolean; onAdvance?: (ms: number) => void } = {},
+  ) {}
 
   get pendingTimers() {
     return this.timers.size;
@@ -14,7 +17,7 @@ export class ManualClock {
   }
 
   random() {
-    return this.jitter;
+    return this.options.jitter ?? 0.5;
   }
 
   schedule(delayMs: number, callback: () => void) {
@@ -23,19 +26,31 @@ export class ManualClock {
     return () => void this.timers.delete(timer);
   }
 
-  /** Advances until the promise settles. The work between timers must need no I/O. */
+  /** Advances until the promise settles. */
   async run<T>(work: Promise<T>): Promise<T> {
     let settled = false;
     const settle = () => (settled = true);
     work.then(settle, settle);
     for (;;) {
-      await new Promise(setImmediate);
+      await this.untilIdle();
       if (settled) return work;
       const [next] = [...this.timers].sort((left, right) => left.due - right.due);
       if (!next) throw new Error('The work is waiting for something other than this clock.');
       this.timers.delete(next);
+      this.options.onAdvance?.(Math.max(0, next.due - this.time));
       this.time = Math.max(this.time, next.due);
       next.callback();
+    }
+  }
+
+  /** Reads are gathered over a few turns of the event loop before a request leaves. */
+  private async untilIdle() {
+    for (let calmTurns = 0; calmTurns < 5; calmTurns++) {
+      await new Promise(setImmediate);
+      while (this.options.isBusy?.()) {
+        calmTurns = 0;
+        await new Promise((resolve) => setTimeout(resolve));
+      }
     }
   }
 }
