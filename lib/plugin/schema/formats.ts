@@ -84,4 +84,5 @@ function textOf(json: Json): string {
 /** A list whose order means nothing. */
 export const unordered: Format<readonly string[]> = {
   same: (a, b) => JSON.stringify(a.toSorted()) === JSON.stringify(b.toSorted()),
+  toApi: (list) => list.toSorted(),
 };
