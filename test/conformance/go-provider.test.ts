@@ -42,7 +42,10 @@ function throughOurs(sample) {
 
 function valueAt(objects, path) {
   const name = Object.keys(objects).find((candidate) => path.startsWith(candidate));
-  const steps = path.slice(name?.length).split(/[.[\]]+/).filter(Boolean);
+  const steps = path
+    .slice(name?.length)
+    .split(/[.[\]]+/)
+    .filter(Boolean);
   return JSON.stringify(steps.reduce((value, step) => value?.[step], objects[name]))?.slice(0, 120);
 }
 

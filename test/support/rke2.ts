@@ -15,7 +15,12 @@ export async function vsphereMachines(rancher) {
   const credential = await rancher.create('rancher2_cloud_credential', vsphereCredential);
   const machineConfig = rancher.resource('rancher2_machine_config_v2');
   const { kind, name } = await machineConfig.apply(vsphereMachineConfig('linux'));
-  const pool = (poolName, more = {}) => ({ name: poolName, machine_config: { kind, name }, worker_role: true, ...more });
+  const pool = (poolName, more = {}) => ({
+    name: poolName,
+    machine_config: { kind, name },
+    worker_role: true,
+    ...more,
+  });
   const control = pool('control', { etcd_role: true, control_plane_role: true });
   const cluster = (rke_config = {}, more = {}) => ({
     name: 'prod',

@@ -9,5 +9,8 @@ export function literally(config) {
 
 /** The text of a `.tf.json` file with one resource, named `it`. */
 export function oneResource(type, config, settings = {}) {
-  return JSON.stringify({ provider: { rancher2: literally(settings) }, resource: { [type]: { it: literally(config) } } });
+  return JSON.stringify({
+    provider: { rancher2: literally(settings) },
+    resource: { [type]: { it: literally(config) } },
+  });
 }

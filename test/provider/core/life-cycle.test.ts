@@ -13,7 +13,12 @@ const objectsOf = (table) => (simulator.snapshot()[table] ?? []).filter(({ id })
 
 const kinds = [
   { title: 'a named object', type: 'rancher2_secret_v2', config: secret, table: 'local/secret' },
-  { title: 'a v3 object with a generated name', type: 'rancher2_cloud_credential', config: vsphereCredential, table: 'cloudCredential' },
+  {
+    title: 'a v3 object with a generated name',
+    type: 'rancher2_cloud_credential',
+    config: vsphereCredential,
+    table: 'cloudCredential',
+  },
   {
     title: 'a Kubernetes object with a generated name',
     type: 'rancher2_machine_config_v2',
@@ -70,7 +75,7 @@ describe.each(kinds.slice(1))('$title', ({ type, config, table }) => {
     const resource = rancher.resource(type);
     simulator.faults.add({ method: 'POST', connection: 'hang', afterWrite: true });
     const interrupted = resource.apply(config).catch((error) => error);
-    await eventually(() => expect(objectsOf(table)).toHaveLength(1));
+    await eventually('the POST has landed', () => objectsOf(table).length > 0);
     rancher.interrupt();
     expect(await interrupted).toBeInstanceOf(Error);
 
@@ -82,7 +87,9 @@ describe.each(kinds.slice(1))('$title', ({ type, config, table }) => {
 test('an object that was there before is not taken over, and the error gives the import command', async () => {
   const rancher = inProcess(simulator);
   await rancher.create('rancher2_secret_v2', secret);
-  await expect(rancher.create('rancher2_secret_v2', secret)).rejects.toThrow('terraform import rancher2_secret_v2.NAME local.default/login');
+  await expect(rancher.create('rancher2_secret_v2', secret)).rejects.toThrow(
+    'terraform import rancher2_secret_v2.NAME local.default/login',
+  );
 });
 
 test("keys that the user set are removable in any domain, and the server's survive", async () => {
@@ -96,11 +103,17 @@ test("keys that the user set are removable in any domain, and the server's survi
   expect(reply.status).toBe(200);
   await resource.expectEmptyPlan({ ...secret, labels: { team: 'blue', 'mine.cattle.io/tier': 'gold' } });
   await resource.apply({ ...secret, labels: { team: 'blue' } });
-  expect(objectsOf('local/secret').at(-1).metadata.labels).toEqual({ team: 'blue', 'cattle.io/creator': 'norman', theirs: 'yes' });
+  expect(objectsOf('local/secret').at(-1).metadata.labels).toEqual({
+    team: 'blue',
+    'cattle.io/creator': 'norman',
+    theirs: 'yes',
+  });
 });
 
 test('a malformed import id is answered with the right form', async () => {
-  await expect(inProcess(simulator).resource('rancher2_secret_v2').import('login')).rejects.toThrow('CLUSTER_ID.NAMESPACE/NAME');
+  await expect(inProcess(simulator).resource('rancher2_secret_v2').import('login')).rejects.toThrow(
+    'CLUSTER_ID.NAMESPACE/NAME',
+  );
 });
 
 test('a provider whose settings are unknown plans without a request', async () => {
@@ -128,9 +141,9 @@ test('an object in an offline cluster is planned as last seen, and does not hold
 });
 
 test.each([
-  ['data', { data: { password: 'other' } }, 'replace'],
-  ['labels', { labels: { team: 'blue' } }, 'update'],
-])('a change of the %s of an immutable secret is a %s', async (_, change, action) => {
+  ['data', 'replace', { data: { password: 'other' } }],
+  ['labels', 'update', { labels: { team: 'blue' } }],
+])('a change of the %s of an immutable secret plans: %s', async (_, action, change) => {
   const resource = inProcess(simulator).resource('rancher2_secret_v2');
   await resource.apply({ ...secret, immutable: true });
   expect((await resource.plan({ ...secret, immutable: true, ...change })).action).toBe(action);

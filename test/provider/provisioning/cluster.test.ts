@@ -13,10 +13,16 @@ async function start(options = {}) {
   simulator = await startSimulator({ speed: 5000, ...options });
   const rancher = inProcess(simulator);
   const machines = await vsphereMachines(rancher);
-  return { rancher, ...machines, prod: rancher.resource('rancher2_cluster_v2'), scenario: simulator.rke2.cluster('prod') };
+  return {
+    rancher,
+    ...machines,
+    prod: rancher.resource('rancher2_cluster_v2'),
+    scenario: simulator.rke2.cluster('prod'),
+  };
 }
 
-const stored = () => simulator.snapshot()['local/provisioning.cattle.io.cluster'].find(({ id }) => id === 'fleet-default/prod');
+const stored = () =>
+  simulator.snapshot()['local/provisioning.cattle.io.cluster']?.find(({ id }) => id === 'fleet-default/prod');
 const storedPool = (name) => stored().spec.rkeConfig.machinePools.find((pool) => pool.name === name);
 const puts = () => simulator.requests.filter(({ method, path }) => method === 'PUT' && CLUSTER_PATH.test(path));
 const names = (machines) => machines.map(({ name }) => name);
@@ -24,11 +30,14 @@ const summaries = ({ warnings }) => warnings.map(({ summary }) => summary);
 
 /** Another client's merge patch. */
 async function patch(body) {
-  const reply = await fetch(`${simulator.url}/k8s/clusters/local/apis/provisioning.cattle.io/v1/namespaces/fleet-default/clusters/prod`, {
-    method: 'PATCH',
-    headers: { authorization: `Bearer ${simulator.token}`, 'content-type': 'application/merge-patch+json' },
-    body: JSON.stringify(body),
-  });
+  const reply = await fetch(
+    `${simulator.url}/k8s/clusters/local/apis/provisioning.cattle.io/v1/namespaces/fleet-default/clusters/prod`,
+    {
+      method: 'PATCH',
+      headers: { authorization: `Bearer ${simulator.token}`, 'content-type': 'application/merge-patch+json' },
+      body: JSON.stringify(body),
+    },
+  );
   expect(reply.status).toBe(200);
 }
 
@@ -40,7 +49,12 @@ describe('machine pools', () => {
   ])('keep their definitions and machines when $title', async ({ order }) => {
     const { prod, cluster, control, pool, scenario } = await start();
     const config = (letters) =>
-      cluster({ machine_pools: [...[...letters].map((name) => pool(name, name === 'b' ? { machine_labels: { tier: 'b' } } : {})), control] });
+      cluster({
+        machine_pools: [
+          ...[...letters].map((name) => pool(name, name === 'b' ? { machine_labels: { tier: 'b' } } : {})),
+          control,
+        ],
+      });
     await prod.apply(config('abc'));
     const untouched = () => ['b', 'c'].map((name) => [storedPool(name), names(scenario.machines(name))]);
     const before = untouched();
@@ -48,14 +62,20 @@ describe('machine pools', () => {
 
     await prod.apply(config(order));
     expect(untouched()).toEqual(before);
-    expect(scenario.machines().map((machine) => machine.pool).sort()).toEqual([...order, 'control'].sort());
+    expect(
+      scenario
+        .machines()
+        .map((machine) => machine.pool)
+        .sort(),
+    ).toEqual([...order, 'control'].sort());
     expect(puts().length > 0).toBe(order !== 'cab');
     await prod.expectEmptyPlan(config(order));
   });
 
   test('leave their size to the autoscaler only when they say so', async () => {
     const { prod, cluster, control, pool, scenario } = await start();
-    const config = (autoscaled, more) => cluster({ machine_pools: [control, pool('workers', { quantity: 2, autoscaled })] }, more);
+    const config = (autoscaled, more) =>
+      cluster({ machine_pools: [control, pool('workers', { quantity: 2, autoscaled })] }, more);
     await prod.apply(config(null));
     scenario.autoscale('workers', 6);
     expect((await prod.plan(config(null))).changes).toContain('rke_config.machine_pools[1].quantity');
@@ -68,8 +88,14 @@ describe('machine pools', () => {
 
   test('reach the server marked as Windows, and may then be workers only', async () => {
     const { rancher, prod, cluster, control, pool, scenario } = await start();
-    const { kind, name } = await rancher.create('rancher2_machine_config_v2', vsphereMachineConfig('windows', { os: 'windows' }));
-    const config = (more) => cluster({ machine_pools: [control, pool('windows', { machine_os: 'windows', machine_config: { kind, name }, ...more })] });
+    const { kind, name } = await rancher.create(
+      'rancher2_machine_config_v2',
+      vsphereMachineConfig('windows', { os: 'windows' }),
+    );
+    const config = (more) =>
+      cluster({
+        machine_pools: [control, pool('windows', { machine_os: 'windows', machine_config: { kind, name }, ...more })],
+      });
     await expect(prod.plan(config({ etcd_role: true }))).rejects.toThrow(/"windows"/);
 
     await prod.apply(config());
@@ -80,16 +106,20 @@ describe('machine pools', () => {
 
   test('draw a warning that names the pool and the cause when a plan disturbs them', async () => {
     const { prod, cluster, control, pool } = await start();
-    const config = (workers, more) => cluster({ machine_pools: [control, ...(workers ? [pool('workers', workers)] : [])] }, more);
+    const config = (workers, more) =>
+      cluster({ machine_pools: [control, ...(workers ? [pool('workers', workers)] : [])] }, more);
     await prod.apply(config({}));
-    const disturbances = async (...change) => summaries(await prod.plan(config(...change))).filter((text) => text.startsWith('This change'));
+    const disturbances = async (...change) =>
+      summaries(await prod.plan(config(...change))).filter((text) => text.startsWith('This change'));
 
     expect(await disturbances({ quantity: 3 }, { labels: { team: 'blue' } })).toEqual([]);
     expect(await disturbances(null)).toEqual(['This change deletes every machine of pool "workers" of cluster "prod"']);
     expect(await disturbances({ machine_config: { kind: 'VmwarevsphereConfig', name: UNKNOWN } })).toEqual([
       'This change replaces every machine of pool "workers" of cluster "prod"',
     ]);
-    expect(await disturbances({ machine_labels: { a: 'b' } })).toEqual(['This change restarts the nodes of pool "workers" of cluster "prod"']);
+    expect(await disturbances({ machine_labels: { a: 'b' } })).toEqual([
+      'This change restarts the nodes of pool "workers" of cluster "prod"',
+    ]);
     const { warnings } = await prod.plan(config({}, { kubernetes_version: RKE2.newer }));
     expect(warnings.at(-1).detail).toMatch(/change of kubernetes_version.*"control", "workers"/);
   });
@@ -106,7 +136,10 @@ describe('an update', () => {
     const { rollout_id } = prod.state;
     await prod.apply(cluster({}, { labels: { team: 'blue' }, timeouts: { update: '20s' } }));
     expect(before.metadata.finalizers).not.toEqual([]);
-    expect(stored()).toMatchObject({ metadata: { finalizers: before.metadata.finalizers, labels: { team: 'blue' } }, spec: before.spec });
+    expect(stored()).toMatchObject({
+      metadata: { finalizers: before.metadata.finalizers, labels: { team: 'blue' } },
+      spec: before.spec,
+    });
     expect(prod.state.rollout_id).toBe(rollout_id);
     await prod.destroy();
     expect(stored()).toBeUndefined();
@@ -114,9 +147,17 @@ describe('an update', () => {
 
   test("keeps another writer's change after a conflict, and ends only when every node runs the new version", async () => {
     const { prod, cluster, control, pool, scenario } = await start();
-    const config = (kubernetes_version) => cluster({ machine_pools: [control, pool('workers', { quantity: 2 })] }, { kubernetes_version });
+    const config = (kubernetes_version) =>
+      cluster({ machine_pools: [control, pool('workers', { quantity: 2 })] }, { kubernetes_version });
     await prod.apply(config(RKE2.older));
-    simulator.faults.add({ method: 'PUT', path: CLUSTER_PATH, status: 409, code: 'Conflict', times: 2, when: () => (scenario.autoscale('workers', 3), true) });
+    simulator.faults.add({
+      method: 'PUT',
+      path: CLUSTER_PATH,
+      status: 409,
+      code: 'Conflict',
+      times: 2,
+      when: () => (scenario.autoscale('workers', 3), true),
+    });
     await prod.apply(config(RKE2.newer));
     expect(scenario.machines().map(({ kubeletVersion }) => kubeletVersion)).toEqual(Array(4).fill(RKE2.newer));
   });
@@ -143,16 +184,23 @@ describe('an update', () => {
 describe('YAML', () => {
   test("that Rancher's webhook rewrites draws no change, while a changed argument does", async () => {
     const { prod, cluster } = await start();
-    const config = (machine_global_config) => cluster({ machine_global_config }, { default_pod_security_admission_configuration_template_name: 'rancher-restricted' });
+    const config = (machine_global_config) =>
+      cluster(
+        { machine_global_config },
+        { default_pod_security_admission_configuration_template_name: 'rancher-restricted' },
+      );
     await prod.apply(config('"kube-apiserver-arg":\n- "profiling=false"\n- "event-ttl=2h"\n'));
     expect(stored().spec.rkeConfig.machineGlobalConfig['kube-apiserver-arg']).toHaveLength(3);
     await prod.expectEmptyPlan(config('kube-apiserver-arg: [profiling=false, event-ttl=2h] # respelled\r\n'));
-    expect((await prod.plan(config('kube-apiserver-arg: [profiling=false, event-ttl=3h]'))).changes).toContain('rke_config.machine_global_config');
+    expect((await prod.plan(config('kube-apiserver-arg: [profiling=false, event-ttl=3h]'))).changes).toContain(
+      'rke_config.machine_global_config',
+    );
   });
 
   test('of secret chart values reaches the server merged, and stays apart after drift and import', async () => {
     const { rancher, prod, cluster } = await start();
-    const config = (replicas) => cluster({ chart_values: `app: {replicas: ${replicas}}`, secret_chart_values: 'app: {password: hunter22}' });
+    const config = (replicas) =>
+      cluster({ chart_values: `app: {replicas: ${replicas}}`, secret_chart_values: 'app: {password: hunter22}' });
     await prod.apply(config(1));
     await prod.apply(config(2));
     expect(stored().spec.rkeConfig.chartValues).toEqual({ app: { replicas: 2, password: 'hunter22' } });
@@ -163,7 +211,10 @@ describe('YAML', () => {
     await imported.expectEmptyPlan(cluster({ chart_values: 'app: {replicas: 2, password: hunter22}' }));
 
     await patch({ spec: { rkeConfig: { chartValues: { app: { password: 'changed-elsewhere' } } } } });
-    expect((await prod.refresh()).rke_config).toMatchObject({ chart_values: 'app: {replicas: 2}', secret_chart_values: 'app:\n  password: changed-elsewhere\n' });
+    expect((await prod.refresh()).rke_config).toMatchObject({
+      chart_values: 'app: {replicas: 2}',
+      secret_chart_values: 'app:\n  password: changed-elsewhere\n',
+    });
   });
 });
 
@@ -178,7 +229,7 @@ describe('waiting', () => {
     const release = scenario.failProbes();
     const applying = prod.apply(cluster(pools ? {} : { machine_pools: [] }, { wait_for }));
     if (ready) {
-      await eventually(() => expect(stored()?.status?.clusterName).toBeTruthy());
+      await eventually('the cluster has its id', () => stored()?.status?.clusterName);
       simulator.clock.advance(20 * 60_000);
       if (!pools) scenario.join({ hostname: 'node-1', roles: ['etcd', 'control-plane', 'worker'] });
       release();
@@ -200,7 +251,7 @@ describe('waiting', () => {
     const { rancher, prod, cluster, scenario } = await start();
     const heal = scenario.failProbes();
     const applying = prod.apply(cluster());
-    await eventually(() => expect(scenario.machines()).toHaveLength(1));
+    await eventually('a machine exists', () => stored() && scenario.machines().length > 0);
     rancher.interrupt();
     expect(await applying).toMatchObject({ id: 'fleet-default/prod', rollout_pending: true });
 
@@ -228,15 +279,29 @@ describe('day-2 operations', () => {
     const { prod, cluster, scenario } = await start();
     await prod.apply(cluster());
     scenario.failOperation('etcdSnapshotCreate');
-    await expect(prod.apply(cluster({ etcd_snapshot_create: { generation: 1 } }))).rejects.toThrow('the etcd snapshot failed');
+    await expect(prod.apply(cluster({ etcd_snapshot_create: { generation: 1 } }))).rejects.toThrow(
+      'the etcd snapshot failed',
+    );
   });
 });
 
 describe('bad input beside unknown values', () => {
   test.each([
-    ['malformed YAML', ({ cluster }) => cluster({ machine_global_config: 'cni: [', chart_values: UNKNOWN }), ['rke_config', 'machine_global_config']],
-    ['a duplicate pool name', ({ cluster, pool }) => cluster({ machine_pools: [pool('a', { quantity: UNKNOWN }), pool('a')] }), ['rke_config', 'machine_pools', 1, 'name']],
-    ['a version without its suffix', ({ cluster }) => cluster({ machine_pools: UNKNOWN }, { kubernetes_version: 'v1.31.14' }), ['kubernetes_version']],
+    [
+      'malformed YAML',
+      ({ cluster }) => cluster({ machine_global_config: 'cni: [', chart_values: UNKNOWN }),
+      ['rke_config', 'machine_global_config'],
+    ],
+    [
+      'a duplicate pool name',
+      ({ cluster, pool }) => cluster({ machine_pools: [pool('a', { quantity: UNKNOWN }), pool('a')] }),
+      ['rke_config', 'machine_pools', 1, 'name'],
+    ],
+    [
+      'a version without its suffix',
+      ({ cluster }) => cluster({ machine_pools: UNKNOWN }, { kubernetes_version: 'v1.31.14' }),
+      ['kubernetes_version'],
+    ],
   ])('%s is an error at the attribute', async (_, config, path) => {
     const given = await start();
     await expect(given.prod.plan(config(given))).rejects.toMatchObject({ diagnostics: [{ path }] });
@@ -247,15 +312,21 @@ test('ten refreshes and ten reads of the data source mint no token', async () =>
   const { rancher, prod, cluster } = await start();
   const { kube_config } = await prod.apply(cluster());
   const tokens = simulator.snapshot().token.length;
-  for (let read = 0; read < 10; read++) await Promise.all([prod.refresh(), rancher.data('rancher2_cluster_v2', { name: 'prod' })]);
+  for (let read = 0; read < 10; read++)
+    await Promise.all([prod.refresh(), rancher.data('rancher2_cluster_v2', { name: 'prod' })]);
   expect(simulator.snapshot().token).toHaveLength(tokens);
   expect(prod.state.kube_config).toBe(kube_config);
-  expect((await rancher.data('rancher2_cluster_v2', { name: 'prod', generate_kube_config: true })).kube_token).toMatch(/^kubeconfig-/);
+  expect((await rancher.data('rancher2_cluster_v2', { name: 'prod', generate_kube_config: true })).kube_token).toMatch(
+    /^kubeconfig-/,
+  );
 });
 
 test('a state from before selector configs were YAML opens whole', async () => {
   const { prod } = await start();
   const rke_config = [{ machine_selector_config: [{ config: { 'cloud-provider-name': 'rancher-vsphere' } }] }];
-  const state = await prod.open({ id: 'fleet-default/prod', name: 'prod', rke_config, default_pod_security_policy_template_name: '' }, 0);
+  const state = await prod.open(
+    { id: 'fleet-default/prod', name: 'prod', rke_config, default_pod_security_policy_template_name: '' },
+    0,
+  );
   expect(state.rke_config.machine_selector_config[0].config).toBe('cloud-provider-name: rancher-vsphere\n');
 });
