@@ -12,6 +12,9 @@ const ROOTS = `cloudCredential cluster clusterRegistrationToken etcdBackup node 
 const METADATA =
   /^(id|labels|annotations|created|removed|creatorId|uuid|ownerReferences|state|transitioning(Message)?)$/;
 
+/** Fields that drivers add at run time, and that the list of Rancher's types leaves out. */
+const UNLISTED = /^(googlecredential|amazonElasticContainerService|azureKubernetesService|googleKubernetesEngine)Config$/;
+
 function rancherField(field) {
   const { type, options, min, max, create, update, nullable, required, writeOnly } = {
     ...rancherTypes.$meta.whenOmitted,
@@ -35,7 +38,7 @@ afterAll(() => simulator.close());
 test.each(ROOTS)("the simulator's %s has Rancher's fields, types, flags and defaults at every depth", (root) => {
   const names = new Set([root]);
   for (const name of names) {
-    const own = ([field]) => name !== root || !METADATA.test(field);
+    const own = ([field]) => name !== root || !(METADATA.test(field) || UNLISTED.test(field));
     const ours = new Map([...simulator.world.v3.fieldsOf(name)].filter(own));
     const theirs = Object.entries(rancherTypes[name]).filter(own);
     expect({ [name]: [...ours.keys()].sort() }).toEqual({ [name]: theirs.map(([field]) => field).sort() });

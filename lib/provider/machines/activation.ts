@@ -6,7 +6,7 @@ import type { Verdict } from '../../readiness/verdict';
 import { waitFor } from '../../readiness/wait';
 import type { Operation } from '../core/operation';
 
-export type DriverCollection = 'nodeDrivers' | 'kontainerDrivers';
+type DriverCollection = 'nodeDrivers' | 'kontainerDrivers';
 
 /** Rancher adds a driver's types to its APIs some moments after it calls the driver active. */
 const TYPES_FOLLOW_WITHIN_MS = 60_000;
@@ -21,9 +21,10 @@ export function isDriverSettling(error: RancherError): boolean {
 /** Activates a driver, given by id or name, unless it is active. Only that needs an administrator's rights. */
 export async function ensureActive(
   name: string,
+  need: 'machines' | 'credentials' | 'clusters',
   operation: Operation,
-  collection: DriverCollection = 'nodeDrivers',
 ): Promise<void> {
+  const collection = need === 'clusters' ? 'kontainerDrivers' : 'nodeDrivers';
   const api = operation.client.v3(collection);
   let driver: JsonObject | undefined;
   try {
@@ -37,7 +38,7 @@ export async function ensureActive(
     const type = collection === 'nodeDrivers' ? 'rancher2_node_driver' : 'rancher2_cluster_driver';
     throw new DiagnosticError(`Rancher has no driver "${name}"`, `Install it with a ${type}, and depend on that.`);
   }
-  if (assessDriver(driver, true).state === 'ready') return;
+  if (assessDriver(driver, true).state === 'ready' || (need === 'credentials' && driver.addCloudCredential)) return;
 
   const id = stringAt(driver, 'id') ?? name;
   if (driver.active !== true) {

@@ -32,7 +32,7 @@ const declaration = declare<Fields>({
   plan: (change) => logins.plan(change),
   async beforeWrite({ planned }, operation) {
     const driver = logins.chosenIn(planned);
-    if (driver && driver !== s3) await ensureActive(driver.name, operation);
+    if (driver && driver !== s3) await ensureActive(driver.name, 'credentials', operation);
   },
   isPassingRefusal: (error) => isDriverSettling(error) || /currently referenced by/.test(error.serverMessage),
   observe: (state) => ({ driver: logins.chosenIn(state)?.name ?? state.driver }),

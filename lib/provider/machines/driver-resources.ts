@@ -1,4 +1,5 @@
 import { bool, string, stringList } from '../../plugin/schema/fields';
+import type { Values } from '../../plugin/values';
 import { normanMetadata } from '../core/common-fields';
 import { dataSourceOf } from '../core/data-source';
 import { declare } from '../core/declaration';
@@ -7,7 +8,7 @@ import { resourceOf } from '../core/resource';
 import { awaitDriver } from './activation';
 
 const common = {
-  name: string("The driver's name.", { required: true }),
+  name: string("The driver's name. Once installed, Rancher shows it by the name of its program.", { required: true }),
   active: bool('Whether it can be used. An apply waits until Rancher has downloaded and installed it.', {
     required: true,
   }),
@@ -19,6 +20,11 @@ const common = {
   ...normanMetadata,
 };
 
+/** Rancher renames a driver after its program, which is no drift. */
+function keepName(state: Values, _document: unknown, _operation: unknown, prior: Values): { name?: string } {
+  return state.active && typeof prior.name === 'string' ? { name: prior.name } : {};
+}
+
 const by = { name: 'required', url: 'optional' } as const;
 
 const node = declare({
@@ -29,9 +35,9 @@ const node = declare({
     description: string('What it is for.'),
     external_id: string('Its id in the catalog that it came from.'),
   },
-  // Rancher renames a driver after its program.
   store: norman({ collection: 'nodeDrivers', similarBy: ['url'] }),
   afterWrite: ({ id, planned }, operation) => awaitDriver('nodeDrivers', id, planned.active, operation),
+  observe: keepName,
   isPassingRefusal: ({ serverMessage }) => serverMessage.includes('in use by existing nodes'),
 });
 
@@ -45,6 +51,7 @@ const cluster = declare({
   },
   store: norman({ collection: 'kontainerDrivers', uniqueBy: ['url'] }),
   afterWrite: ({ id, planned }, operation) => awaitDriver('kontainerDrivers', id, planned.active, operation),
+  observe: keepName,
   isPassingRefusal: ({ serverMessage }) => serverMessage.includes('in use by one or more clusters'),
 });
 

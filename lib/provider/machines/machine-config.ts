@@ -114,7 +114,7 @@ export const resource = resourceOf(
       return machines.plan(change);
     },
     async beforeWrite({ prior, planned }, operation) {
-      if (!prior) await ensureActive(driverOf(planned).name, operation);
+      if (!prior) await ensureActive(driverOf(planned).name, 'machines', operation);
     },
     prepare(body, { prior, planned }) {
       if (!prior) setAt(body, ['metadata', 'generateName'], `nc-${planned.generate_name as string}-`);

@@ -66,7 +66,7 @@ const declaration = declare<Fields>({
   async beforeWrite({ planned }, operation) {
     await requireRke1(operation.client);
     const driver = planned.driver_id || machines.chosenIn(planned)?.name;
-    if (typeof driver === 'string') await ensureActive(driver, operation);
+    if (typeof driver === 'string') await ensureActive(driver, 'machines', operation);
   },
   isPassingRefusal: (error) => isDriverSettling(error) || /in use by a node/.test(error.serverMessage),
   observe: (state, _document, _operation, prior) => ({

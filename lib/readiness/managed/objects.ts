@@ -28,8 +28,16 @@ export interface RkeConfig {
 
 export const HOSTED_CONFIGS = ['eksConfig', 'aksConfig', 'gkeConfig'] as const;
 
+/** The settings of a hosted cluster that a cluster driver looks after. Their field is named after the driver. */
+export function engineConfigOf(cluster: ManagedCluster): Readonly<Record<string, unknown>> | undefined {
+  const isEngine = (key: string): boolean => /^(?!rancherKubernetes)\w+(Engine|Service)Config$/.test(key);
+  const fields: [string, unknown][] = Object.entries(cluster);
+  return fields.find(([key, config]) => config && isEngine(key))?.[1] as Record<string, unknown> | undefined;
+}
+
 interface ClusterSpec extends Partial<Readonly<Record<(typeof HOSTED_CONFIGS)[number], object | null>>> {
   readonly rancherKubernetesEngineConfig?: RkeConfig | null;
+  readonly genericEngineConfig?: object | null;
 }
 
 type EnvVars = readonly { readonly name?: string; readonly value?: string }[] | null;

@@ -1,14 +1,14 @@
 import { conditionOf, firstUnmet } from '../conditions';
 import { redact } from '../redact';
 import { byName, type ClusterSummary, type ClusterView, type MachineView, type Role, rolesOf } from '../view';
-import { HOSTED_CONFIGS, type ManagedCluster, type ManagedEvidence, type ManagedNode, type NodePool } from './objects';
+import { engineConfigOf, HOSTED_CONFIGS, type ManagedCluster, type ManagedEvidence, type ManagedNode, type NodePool } from './objects';
 
 /** A cordon is someone's decision, not work in progress. */
 const SETTLED_NODE_STATES = new Set(['active', 'cordoned', 'drained']);
 
 export function summarizeManaged(cluster: ManagedCluster): ClusterSummary {
   const rke = cluster.rancherKubernetesEngineConfig;
-  const hosted = HOSTED_CONFIGS.some((key) => cluster[key]);
+  const hosted = HOSTED_CONFIGS.some((key) => cluster[key]) || !!engineConfigOf(cluster);
   return {
     id: cluster.id,
     name: cluster.name || cluster.id,

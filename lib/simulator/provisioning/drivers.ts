@@ -74,7 +74,7 @@ export const DRIVERS: readonly Driver[] = [
   }),
   defineDriver('Azure', {
     text: 'availabilityZone clientId clientSecret customData dns nsg plan privateIpAddress subscriptionId tags tenantId',
-    flags: `acceleratedNetworking enablePublicIpStandardSku managedDisks noPublicIp privateAddressOnly staticPublicIp
+    flags: `acceleratedNetworking enablePublicIpStandardSku managedDisks noPublicIp staticPublicIp
       usePrivateIp`,
     lists: 'openPort',
   }, {
@@ -89,8 +89,8 @@ export const DRIVERS: readonly Driver[] = [
   }, { image: 'ubuntu-20-04-x64', region: 'nyc3', size: 's-1vcpu-1gb', sshPort: '22', sshUser: 'root' }),
   defineDriver('Google', {
     text: `address authEncodedJson externalFirewallRulePrefix internalFirewallRulePrefix machineImage project scopes
-      subNetwork tags userdata vmLabels`,
-    flags: 'preemptable useExisting useInternalIP useInternalIPOnly',
+      subnetwork tags userdata vmLabels`,
+    flags: 'preemptible useExisting useInternalIp useInternalIpOnly',
     lists: 'openPort',
   }, {
     diskSize: '10', diskType: 'pd-standard', machineType: 'n1-standard-1', network: 'default', username: 'docker-user',

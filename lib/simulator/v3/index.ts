@@ -13,6 +13,7 @@ import { RKE_NETWORK_SHAPES } from './shapes/rke-network';
 import { cloudCredential } from './types/cloud-credential';
 import { cluster } from './types/cluster';
 import { etcdBackup } from './types/etcd-backup';
+import { kontainerDriver } from './types/kontainer-driver';
 import { node } from './types/node';
 import { nodeDriver } from './types/node-driver';
 import { nodePool } from './types/node-pool';
@@ -42,6 +43,7 @@ const V3_TYPES: V3Type[] = [
   token,
   rkeK8sSystemImage,
   nodeDriver,
+  kontainerDriver,
   cloudCredential,
   nodeTemplate,
   psaTemplate,

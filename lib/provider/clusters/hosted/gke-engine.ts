@@ -1,5 +1,13 @@
-import { block, int, string, stringList, stringMap } from '../../../plugin/schema/fields';
+import { block, type Format, int, string, stringList, type StringMap, stringMap } from '../../../plugin/schema/fields';
+import { stringsAt } from '../../../rancher/json';
 import { hiddenSecret, off, on, required } from './common';
+
+/** A map here, a list of `key=value` in the API. */
+const pairs: Format<StringMap> = {
+  toApi: (map) => Object.entries(map).map((pair) => pair.join('=')),
+  fromApi: (json) =>
+    Object.fromEntries(stringsAt(json).map((pair) => [pair.replace(/=.*/, ''), pair.replace(/^[^=]*=?/, '')])),
+};
 
 export const gkeEngine = block(
   "A GKE cluster made by Rancher's former cluster driver. Use `gke_config_v2` for new ones.",
@@ -10,7 +18,7 @@ export const gkeEngine = block(
     zone: string('The zone of a zonal cluster.'),
     locations: stringList('The zones that have nodes.', required),
     description: string('Its description in Google Cloud.'),
-    resource_labels: stringMap('Its labels in Google Cloud.', { computed: true }),
+    resource_labels: stringMap('Its labels in Google Cloud.', { computed: true, format: pairs }),
     master_version: string("The control plane's Kubernetes version.", required),
     maintenance_window: string('When daily maintenance starts, as `HH:MM` in UTC.', required),
     node_pool: string("The node pool's name.", required),
@@ -27,7 +35,7 @@ export const gkeEngine = block(
     preemptible: off('Uses preemptible instances.'),
     service_account: string('The service account that they run as.', required),
     oauth_scopes: stringList("That account's OAuth scopes.", required),
-    labels: stringMap("The nodes' labels.", { computed: true }),
+    labels: stringMap("The nodes' labels.", { computed: true, format: pairs }),
     taints: stringList("The nodes' taints, as `EFFECT:key=value`."),
     enable_auto_repair: off('Lets GKE replace broken nodes.'),
     enable_auto_upgrade: off('Lets GKE upgrade the nodes.'),

@@ -65,7 +65,7 @@ const GKE_POOL_BLANKS = { autoscaling: {}, config: {}, management: {}, maxPodsCo
 export async function activateEngine({ prior, planned }: Step, operation: Operation): Promise<void> {
   const [block, driver] = ENGINES.find(([name]) => isValues(planned[name])) ?? [];
   if (!block || !driver || prior) return;
-  await ensureActive(driver, operation, 'kontainerDrivers');
+  await ensureActive(driver, 'clusters', operation);
   await awaitClusterField(block, operation);
 }
 

@@ -44,6 +44,8 @@ export const DRIVER_SHAPES = {
     networkModel= networkName= networkType= sshPassword= sshPort=22 sshPrivateKeyPath= sshUser=root userData= vgpuInfo=
     vmAffinity= vmNamespace=default`,
   harvestercredentialConfig: 'clusterType,required=imported clusterId= kubeconfigContent:password,required=',
+  googlecredentialConfig: 'authEncodedJson:password,required=',
+  nutanixcredentialConfig: 'endpoint,required= port,required=9440 username,required= password:password,required=',
   s3CredentialConfig: `accessKey,required defaultBucket defaultEndpoint defaultEndpointCA defaultFolder
     defaultRegion defaultSkipSSLVerify secretKey:password,required`,
 };

@@ -4,6 +4,8 @@ import { ApiError, invalid } from '../../core/errors';
 import { type JsonObject, objectOf, textOf } from '../../core/json';
 import type { World } from '../../core/world';
 import { CLUSTER_ACTIONS } from '../clusters/actions';
+import { installHostedClusters } from '../clusters/hosted';
+import { checkHostedConfig } from '../clusters/hosted-input';
 import { adopt, checkVersionChange, installImportedUpgrades } from '../clusters/imported';
 import { checkNodesCanUpgrade, prepareRkeConfig } from '../clusters/rke-input';
 import { installRkeProvisioner } from '../clusters/rke-provisioner';
@@ -13,6 +15,7 @@ import { awaited, isTrue, met } from '../norman/conditions';
 import { generatedId } from '../norman/ids';
 import type { V3Type } from '../norman/type';
 import { CLUSTER_SHAPES } from '../shapes/cluster';
+import { engineFields } from './kontainer-driver';
 import { createBuiltInProjects } from './project';
 import { applyPsaTemplate } from './psa-template';
 
@@ -59,6 +62,7 @@ function checkInput(world: World, input: JsonObject, stored?: Cluster): void {
     input.enableNetworkPolicy = false;
   }
   if (stored) checkVersionChange(input, stored);
+  checkHostedConfig(world, input, stored);
   prepareRkeConfig(world, input, stored);
 }
 
@@ -81,6 +85,7 @@ function followAgentSettings(world: World, stored: Cluster): void {
 export const cluster: V3Type<Cluster> = {
   name: 'cluster',
   fields: CLUSTER_SHAPES.cluster,
+  dynamicFields: engineFields,
   id: generatedId('c-'),
   beforeCreate(draft, { world }) {
     checkInput(world, draft);
@@ -141,6 +146,7 @@ export const cluster: V3Type<Cluster> = {
     );
     world.controller(clusters, seconds(15), (stored) => followAgentSettings(world, stored));
     installImportedUpgrades(world);
+    installHostedClusters(world);
     if (hasRke1(world)) installRkeProvisioner(world);
   },
 };

@@ -1,24 +1,28 @@
-import { type Process, seconds } from '../../core/clock';
 import { ApiError } from '../../core/errors';
 import { type JsonObject, textOf } from '../../core/json';
 import type { Stored } from '../../core/store';
 import type { World } from '../../core/world';
 import { nodesOf, templatesOf } from '../model';
-import { awaited, failed, met } from '../norman/conditions';
 import type { FieldList } from '../norman/fields';
 import { generatedId } from '../norman/ids';
-import type { Action, V3Type } from '../norman/type';
+import type { V3Type } from '../norman/type';
 import { NODE_SHAPES } from '../shapes/node';
+import { followSwitches, seedDriver, switchActions } from './driver-switch';
 
 const ACTIVE = ['amazonec2', 'azure', 'digitalocean', 'harvester', 'linode', 'vmwarevsphere'];
 const INACTIVE = ['exoscale', 'google', 'openstack', 'rackspace', 'softlayer'];
+const DOWNLOADED: Partial<Record<string, string>> = {
+  nutanix: 'https://github.com/nutanix/docker-machine/releases/download/v3.8.0/docker-machine-driver-nutanix',
+  outscale:
+    'https://github.com/outscale/docker-machine-driver-outscale/releases/download/v0.2.0/docker-machine-driver-outscale_0.2.0_linux_amd64.zip',
+};
 
-/** The `<driver>Config` or `<driver>credentialConfig` fields, which exist only for drivers that are in service. */
+/** The `<driver>Config` or `<driver>credentialConfig` fields. Only credentials for hosted clusters outlast their driver. */
 export function driverFields(world: World, suffix: 'Config' | 'credentialConfig'): FieldList {
   const inService = world.v3
     .table('nodeDriver')
     .list()
-    .filter((driver) => driver.inService);
+    .filter((driver) => !!driver.inService || (suffix === 'credentialConfig' && driver.addCloudCredential));
   const fields = inService.map((driver) => textOf(driver.name) + suffix);
   return fields.map((field) => `${field}:${world.v3.hasShape(field) ? field : '{json}'}`).join(' ');
 }
@@ -43,41 +47,6 @@ function refuseIfInUse(world: World, driver: Stored): void {
   }
 }
 
-function switchTo(active: boolean): Action<Stored> {
-  return {
-    offered: (driver) => driver.active !== active,
-    run(driver, _input, call) {
-      call.world.v3.update('nodeDriver', driver.id, { active });
-      return call.world.v3.view('nodeDriver', driver);
-    },
-  };
-}
-
-function* putInService(world: World, driver: Stored): Process {
-  const { v3 } = world;
-  const url = textOf(driver.url);
-  if (!driver.builtin) {
-    v3.setCondition('nodeDriver', driver, awaited('Downloaded'));
-    yield seconds(10);
-    if (!world.reaches(url))
-      return v3.setCondition('nodeDriver', driver, failed('Downloaded', `Get "${url}": dial tcp: i/o timeout`));
-    v3.setCondition('nodeDriver', driver, met('Downloaded'), awaited('Installed'));
-  }
-  yield seconds(2);
-  v3.setCondition('nodeDriver', driver, met('Downloaded'), met('Installed'), met('Active'));
-  // The schema follows the state.
-  yield seconds(2);
-  driver.inService = driver.active;
-}
-
-function followSwitch(world: World, driver: Stored): void {
-  const goal = driver.active ? textOf(driver.url) : '';
-  if ((driver.installing ?? '') === goal) return;
-  Object.assign(driver, { installing: goal, inService: false, status: { conditions: [] } });
-  world.v3.setCondition('nodeDriver', driver, driver.active ? awaited('Active') : met('Inactive'));
-  if (driver.active) world.v3.runFor('nodeDriver', driver, putInService(world, driver));
-}
-
 export const nodeDriver: V3Type = {
   name: 'nodeDriver',
   fields: NODE_SHAPES.nodeDriver,
@@ -89,23 +58,13 @@ export const nodeDriver: V3Type = {
     if (stored.active && !merged.active) refuseIfInUse(world, stored);
   },
   beforeDelete: (driver, { world }) => refuseIfInUse(world, driver),
-  actions: { activate: switchTo(true), deactivate: switchTo(false) },
+  actions: switchActions('nodeDriver'),
   install(world) {
-    for (const id of [...ACTIVE, ...INACTIVE]) {
-      const active = ACTIVE.includes(id);
-      const status = { conditions: [met(active ? 'Active' : 'Inactive')] };
-      const url = 'local://';
-      world.v3.insert('nodeDriver', {
-        id,
-        name: id,
-        url,
-        builtin: true,
-        active,
-        status,
-        inService: active,
-        installing: active ? url : '',
-      });
+    for (const id of [...ACTIVE, ...INACTIVE, ...Object.keys(DOWNLOADED)]) {
+      const url = DOWNLOADED[id] ?? 'local://';
+      const traits = { builtin: !DOWNLOADED[id], addCloudCredential: ['amazonec2', 'azure', 'google'].includes(id) };
+      seedDriver(world, 'nodeDriver', { id, name: id, url, active: ACTIVE.includes(id), ...traits });
     }
-    world.v3.table('nodeDriver').watch((driver, change) => change !== 'removed' && followSwitch(world, driver));
+    followSwitches(world, 'nodeDriver');
   },
 };
