@@ -139,3 +139,30 @@ describe('operations', () => {
     expect([(await get(PROD)).spec.kubernetesVersion, prod.machines()[0].kubeletVersion]).toEqual([version, version]);
   });
 });
+
+test('another process scripts a failing probe, and ends it', async () => {
+  const { activeProd, post, send, advance, condition } = await rawRke2();
+  await post('/simulator/rke2/prod/failProbes', [{ pool: 'workers', message: 'calico' }]);
+  await activeProd({ workers: { quantity: 1 } });
+  expect((await condition('Updated')).message).toMatch(/^configuring worker node\(s\) .*: waiting for probes: calico$/);
+  expect((await send('POST', '/simulator/rke2/prod/loseNode', ['none'])).body.message).toContain(
+    'no running machine "none"',
+  );
+  await post('/simulator/rke2/prod/recover');
+  advance(MINUTE);
+  expect((await condition('Updated')).status).toBe('True');
+});
+
+test.each(['hangMachineCreation', 'failMachineDeletion'])('%s holds a replacement up until it ends', async (fault) => {
+  const { activeProd, send, advance, capi, prod, names } = await rawRke2();
+  await activeProd({ workers: { quantity: 1 } });
+  const [old] = names('workers');
+  const end = prod[fault]();
+  await send('DELETE', `${capi}/machines/${old}`);
+  const isReplaced = () => prod.machines('workers').some(({ name, kubeletVersion }) => name !== old && kubeletVersion);
+  advance(10 * MINUTE);
+  expect(isReplaced()).toBe(false);
+  end();
+  advance(5 * MINUTE);
+  expect(isReplaced()).toBe(true);
+});

@@ -1,4 +1,5 @@
 import type { World } from '../core/world';
+import { clustersOf } from '../v3/model';
 import { type Kind, steveType } from './kinds';
 import { type Caller, type Grant, LOCAL, type Verb } from './kubernetes';
 import { idOf, type KubeObject } from './objects';
@@ -31,7 +32,11 @@ const MEMBER_READS_DOWNSTREAM = ['node', 'storage.k8s.io.storageclass', 'catalog
 export class Access {
   private readonly standardUsers = new Map<string, Readonly<Record<string, ClusterRole>>>();
 
-  constructor(private readonly world: World) {}
+  private readonly clusterIds = new Map<string, string>();
+
+  constructor(private readonly world: World) {
+    clustersOf(world).watch(({ id, name }, change) => change === 'created' && this.clusterIds.set(name, id));
+  }
 
   /** Makes a user a standard one: the owner of the clusters that they create, with these roles in others by name. */
   restrict(userId: string, roles: Readonly<Record<string, ClusterRole>>): void {
@@ -57,9 +62,9 @@ export class Access {
   }
 
   private roleIn(userId: string, clusterId: string): ClusterRole | undefined {
-    const cluster = this.world.store.table('cluster').get(clusterId);
+    const cluster = clustersOf(this.world).get(clusterId);
     if (!cluster) return undefined;
-    return cluster.creatorId === userId ? 'owner' : this.standardUsers.get(userId)?.[String(cluster.name)];
+    return cluster.creatorId === userId ? 'owner' : this.standardUsers.get(userId)?.[cluster.name];
   }
 
   /** The user's role in the cluster that an object belongs to. */
@@ -72,11 +77,7 @@ export class Access {
       labels?.['rke.cattle.io/cluster-name'] ??
       ownerReferences?.[0]?.name ??
       name;
-    const cluster = this.world.store
-      .table('cluster')
-      .list()
-      .find((each) => each.name === clusterName);
-    return cluster && this.roleIn(userId, cluster.id);
+    return this.roleIn(userId, this.clusterIds.get(clusterName) ?? '');
   }
 
   private standardGrant(userId: string, clusterId: string, verb: Verb, kind: Kind, namespace?: string): Grant {

@@ -95,8 +95,7 @@ export class ResourceApi {
   /** Returns the object while finalizers hold it. */
   delete(name: string, dryRun: boolean): KubeObject | undefined {
     const object = this.get(name, 'delete');
-    const { view, admitDelete } = this.behaviour;
-    admitDelete?.(object);
+    const { view } = this.behaviour;
     if (dryRun) return object;
     if (!view) return this.store.delete(this.kind, idOf(object.metadata));
     if (!view.delete) throw this.readOnly();

@@ -44,7 +44,7 @@ export interface View {
 export interface Behaviour {
   /** Defaults, schema and webhooks: changes the object in place, or throws a `StatusError`. */
   readonly admit?: (object: KubeObject, admission: Admission) => void;
-  readonly admitDelete?: (object: KubeObject) => void;
+
   /** Its controller. Runs after every write, by anyone. */
   readonly onChange?: (change: Change) => void;
   /** Renders a stored object in another served version. */

@@ -64,9 +64,12 @@ export class ObjectStore {
 
   /** Creates or replaces. An object that is being deleted goes when its last finalizer does. */
   put(kind: Kind, object: KubeObject): KubeObject {
-    const id = idOf(object.metadata);
+    return this.commit(kind, this.preview(kind, object));
+  }
+
+  private commit(kind: Kind, after: KubeObject): KubeObject {
+    const id = idOf(after.metadata);
     const before = this.get(kind, id);
-    const after = this.preview(kind, object);
     if (after === before) return before;
     after.metadata.resourceVersion = String(++this.lastRevision);
     const { deletionTimestamp, deletionGracePeriodSeconds, finalizers } = after.metadata;
@@ -87,6 +90,16 @@ export class ObjectStore {
     const draft = copyOf(stored);
     change(draft);
     return this.put(kind, draft) as T;
+  }
+
+  /** Changes only a status. Controllers do this all the time, so the rest is neither copied nor compared. */
+  editStatus(kind: Kind, id: string, change: (draft: KubeObject) => void): void {
+    const stored = this.get(kind, id);
+    if (!stored) return;
+    const draft: KubeObject = { ...stored, metadata: { ...stored.metadata }, status: copyOf(stored.status ?? {}) };
+    change(draft);
+    draft.status = copyOf(draft.status);
+    if (!isDeepStrictEqual(draft.status, stored.status)) this.commit(kind, draft);
   }
 
   /** Creates an object, or replaces the given top-level fields and keeps what others added to its metadata. */

@@ -29,7 +29,7 @@ export function publishControlPlane(
 ): void {
   const { kubernetes, host } = context;
   const { waiting, stable, agentDeployed, connected } = progress;
-  kubernetes.local.edit(CONTROL_PLANE, idOf(context), (controlPlane) => {
+  kubernetes.local.editStatus(CONTROL_PLANE, idOf(context), (controlPlane) => {
     const { appliedSpec, conditions } = controlPlane.status ?? {};
     controlPlane.status = {
       ...operations,
@@ -64,7 +64,7 @@ export function publishClusters(context: ClusterContext, progress: Progress): vo
     ...(stable ? [holds('Waiting')] : []),
   ];
   host.setManagementConditions(clusterId, shared);
-  kubernetes.local.edit(CLUSTER, idOf(context), (cluster) => {
+  kubernetes.local.editStatus(CLUSTER, idOf(context), (cluster) => {
     const latched = { ready: stable || undefined, agentDeployed: agentDeployed || undefined };
     cluster.status = { ...cluster.status, ...latched, clientSecretName: stable ? `${name}-kubeconfig` : undefined };
     setConditions(cluster, [holds('Reconciling', !stable), ...shared], host.now());

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { randomSuffix } from '../core/names';
 
 import type { Kubernetes } from '../kubernetes/kubernetes';
@@ -141,7 +140,7 @@ export class ClusterController implements ClusterContext {
     this.stage = 'running';
 
     const generated = spec.rkeConfig ? this.generateMachinery(spec) : holds('RKECluster');
-    this.edit((draft) => {
+    kubernetes.local.editStatus(CLUSTER, idOf(this), (draft) => {
       const { metadata } = draft;
       const observed = {
         clusterName: clusterId,
@@ -167,7 +166,7 @@ export class ClusterController implements ClusterContext {
     this.spec = spec;
     const controlPlaneSpec = generateControlPlane(this, spec);
     // A controller other than the planner acknowledges every generation at once.
-    this.kubernetes.local.edit(CONTROL_PLANE, idOf(this), (draft) => {
+    this.kubernetes.local.editStatus(CONTROL_PLANE, idOf(this), (draft) => {
       draft.status = { ...draft.status, observedGeneration: draft.metadata.generation };
     });
     for (const deployment of deployments) publishDeployment(this, deployment);
@@ -175,7 +174,7 @@ export class ClusterController implements ClusterContext {
       if (this.stage !== 'running') return;
       this.deployments.clear();
       for (const deployment of deployments) this.deployments.set(deployment.name, deployment);
-      if (!isDeepStrictEqual(this.planned, controlPlaneSpec)) this.planned = controlPlaneSpec;
+      this.planned = controlPlaneSpec;
     });
     return holds('RKECluster');
   }

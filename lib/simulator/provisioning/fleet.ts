@@ -20,7 +20,7 @@ import { deleteMachine } from './machines';
 import { releasePods } from './nodes';
 import { type Distribution, offeredVersions } from './releases';
 import type { ClusterSpec, ProvisioningCluster } from './types';
-import { admitCluster, admitClusterDeletion } from './webhook';
+import { admitCluster } from './webhook';
 
 /** The out-of-service taint works from Kubernetes 1.26, and behind a feature gate in the two versions before. */
 function honoursOutOfService({ kubernetesVersion = '', rkeConfig }: ClusterSpec): boolean {
@@ -81,7 +81,7 @@ export class Fleet implements Environment {
     const { kubernetes, host, capi } = this;
     kubernetes.register(CLUSTER, {
       admit: (cluster, admission) => admitCluster(host, cluster, admission),
-      admitDelete: admitClusterDeletion,
+
       onChange: (change) => this.onCluster(change),
     });
     for (const kind of [CONTROL_PLANE, RKE_CLUSTER, ETCD_SNAPSHOT]) kubernetes.register(kind);

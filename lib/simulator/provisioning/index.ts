@@ -9,6 +9,7 @@ import { CLUSTER } from './kinds';
 import { hostOf } from './management';
 import { releaseCollection } from './releases';
 import { Rke2Scenario } from './scenario';
+import { installScenarioRoute } from './scenario-route';
 import { rolesOf } from './types';
 
 function parseTaint(text: string): Taint {
@@ -35,6 +36,7 @@ export function installProvisioning(world: World, kubernetes: Kubernetes, access
   const fleet = new Fleet(hostOf(world), kubernetes);
   const scenario = new Rke2Scenario(fleet, (userId, roles) => access.restrict(userId, roles));
   publishReleases(world, fleet);
+  installScenarioRoute(world, scenario);
 
   clustersOf(world).watch(({ id, removed, annotations }) => {
     const controller = fleet.controllerOf(id);

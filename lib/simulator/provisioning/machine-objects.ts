@@ -99,7 +99,6 @@ function failureFields({ server, failure }: Machine): Fields {
   return failureReason ? { failureReason, failureMessage: failure } : {};
 }
 
-/** Writes the Machine and its driver machine. */
 export function publishMachine(context: ClusterContext, machine: Machine): void {
   const { kubernetes, capi, host, namespace } = context;
   const { name, template, plan, hostname, address, os } = machine;
@@ -130,8 +129,16 @@ export function publishMachine(context: ClusterContext, machine: Machine): void 
     },
   };
   setConditions(object, machineConditions(context, machine), host.now(), 'lastTransitionTime');
-  const owner = kubernetes.local.apply(capi.machine, object);
-  if (!template) return;
+  kubernetes.local.apply(capi.machine, object);
+}
+
+export function publishDriverMachine(context: ClusterContext, machine: Machine): void {
+  const { kubernetes, capi, namespace } = context;
+  const { name, template } = machine;
+  const owner = kubernetes.local.get(capi.machine, idOf({ namespace, name }));
+  if (!template || !owner) return;
+  const { labels, deletionTimestamp } = owner.metadata;
+  const metadata = { namespace, name, labels, deletionTimestamp };
 
   const server = describeServer(context, machine);
   const job = condition(isLeaving(machine) ? 'DeleteJob' : 'CreateJob', server, 'Job');

@@ -2,7 +2,7 @@ import { timestamp } from '../core/clock';
 import { CONFIG_MAP } from '../kubernetes/kinds';
 import { idOf, valueAt } from '../kubernetes/objects';
 import type { ClusterContext, Machine } from './context';
-import { deploymentStatus, publishMachine } from './machine-objects';
+import { deploymentStatus, publishDriverMachine, publishMachine } from './machine-objects';
 import { machinesOf } from './machines';
 import { publishNode, removeNode } from './nodes';
 
@@ -34,6 +34,7 @@ export class Publisher {
       this.machines.set(name, machine);
       if (this.changed(`machine ${name}`, [node, server, failure, applying?.step, planFailed, wanted]))
         publishMachine(context, machine);
+      if (this.changed(`server ${name}`, [server, failure])) publishDriverMachine(context, machine);
       if (this.changed(`node ${name}`, node)) publishNode(context, machine);
     }
     for (const name of context.deployments.keys()) this.deployments.add(name);
@@ -57,7 +58,7 @@ export class Publisher {
     if (template) kubernetes.local.erase(template.driver.machine, idOf({ namespace, name }));
     kubernetes.local.erase(capi.machine, idOf({ namespace, name }));
     this.machines.delete(name);
-    for (const part of ['machine', 'node']) this.signatures.delete(`${part} ${name}`);
+    for (const part of ['machine', 'server', 'node']) this.signatures.delete(`${part} ${name}`);
   }
 
   private publishDeploymentStatus(name: string): void {
@@ -71,7 +72,7 @@ export class Publisher {
       const { generation, uid } = kubernetes.local.get(capi.deployment, id)?.metadata ?? {};
       const status = { ...deploymentStatus(context, machines, deployment), observedGeneration: generation };
       if (this.changed(`pool ${name}`, [uid, status]))
-        kubernetes.local.edit(capi.deployment, id, (draft) => (draft.status = status));
+        kubernetes.local.editStatus(capi.deployment, id, (draft) => (draft.status = status));
     } else if (machines.length > 0) {
       kubernetes.local.delete(capi.deployment, id);
     } else {

@@ -1,3 +1,4 @@
+import { notFound } from '../core/errors';
 import { randomSuffix } from '../core/names';
 import type { ClusterRole } from '../kubernetes/access';
 import { idOf, type Labels, type Taint } from '../kubernetes/objects';
@@ -129,7 +130,7 @@ export class Rke2ClusterScenario {
   autoscale(poolName: string, quantity: number): void {
     this.fleet.kubernetes.local.edit<ProvisioningCluster>(CLUSTER, idOf(this.controller), ({ spec }) => {
       const pool = spec.rkeConfig?.machinePools?.find(({ name }) => name === poolName);
-      if (!pool) throw new Error(`The simulated cluster ${this.id} has no pool "${poolName}".`);
+      if (!pool) throw notFound(`The simulated cluster ${this.id} has no pool "${poolName}".`);
       pool.quantity = quantity;
     });
   }
@@ -194,9 +195,17 @@ export class Rke2ClusterScenario {
     });
   }
 
+  /** Ends every fault, and brings lost nodes back. */
+  recover(): void {
+    const script = Object.assign(this.fleet.script(this.id), { faults: [], disconnected: false });
+    script.failingOperations.clear();
+    const controller = this.fleet.controller(this.id);
+    controller?.later(0, () => controller.machines.forEach((machine) => (machine.lostAt = undefined)));
+  }
+
   private get controller(): ClusterController {
     const controller = this.fleet.controller(this.id);
-    if (!controller) throw new Error(`The simulator has no RKE2 or K3s cluster ${this.id}.`);
+    if (!controller) throw notFound(`The simulator has no RKE2 or K3s cluster ${this.id}.`);
     return controller;
   }
 
@@ -205,7 +214,7 @@ export class Rke2ClusterScenario {
     const machine = running.find((each) => each.name === name || each.hostname === name);
     if (machine) return machine;
     const known = running.map((each) => each.name).join(', ') || 'none';
-    throw new Error(`The simulated cluster ${this.id} has no running machine "${name}". It has: ${known}.`);
+    throw notFound(`The simulated cluster ${this.id} has no running machine "${name}". It has: ${known}.`);
   }
 
   private addFault(stage: MachineFault['stage'], options: MachineFaultOptions, typical: string): () => void {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import semver from 'semver';
-import { type Kind, resourceName, SECRET } from '../kubernetes/kinds';
+import { type Kind, resourceName } from '../kubernetes/kinds';
 import type { Admission } from '../kubernetes/kubernetes';
 import { idOf, type KubeObject } from '../kubernetes/objects';
 import { invalid, StatusError } from '../kubernetes/status-error';
@@ -145,7 +145,8 @@ export function admitCluster(host: Host, object: KubeObject, admission: Admissio
   for (const field of Object.keys(object)) {
     if (!['apiVersion', 'kind', 'metadata', 'status'].includes(field)) delete object[field];
   }
-  const cluster = Object.assign(object, { spec }) as ProvisioningCluster;
+  object.spec = spec;
+  const cluster = object as ProvisioningCluster;
   const old = (admission.old as ProvisioningCluster | undefined)?.spec;
 
   admitCreator(CLUSTER, cluster, admission);
@@ -158,7 +159,7 @@ export function admitCluster(host: Host, object: KubeObject, admission: Admissio
     restoreDynamicSchemas(cluster, old);
     mountPodSecurity(cluster);
   } else if (spec.rkeConfig && !template !== !old?.defaultPodSecurityAdmissionConfigurationTemplateName) {
-    throw denied(400, `the kube-apiserver arguments and the ${SECRET.kind} do not match the Pod Security template`);
+    throw denied(400, `the kube-apiserver arguments and the Secret do not match the Pod Security template`);
   }
 
   validateNames(cluster, !old);
@@ -167,8 +168,4 @@ export function admitCluster(host: Host, object: KubeObject, admission: Admissio
   validateReferences(host, spec, old, admission.caller.id);
   if (host.minor >= 9) validateDirectories(spec, old);
   if (host.minor >= 12) validateRecent(cluster, old, admission);
-}
-
-export function admitClusterDeletion({ metadata }: KubeObject): void {
-  if (metadata.name === 'local') throw denied(400, "can't delete local cluster");
 }
