@@ -1,4 +1,5 @@
 import { startSimulator } from '../../lib/simulator';
+import { unpackRelease } from '../../lib/simulator/kubernetes/helm-release';
 import { Terraform } from '../support/terraform';
 
 function configuration({ version, workers, memory, password, chart, replicas }) {
@@ -90,7 +91,7 @@ test('the Go provider creates, updates and destroys an RKE2 cluster with a chart
   const terraform = new Terraform(simulator, { provider: 'go' });
   const prod = simulator.rke2.cluster('prod');
   const stored = (table) => simulator.snapshot()[table] ?? [];
-  const app = () => stored(`${prod.clusterId}/catalog.cattle.io.app`)[0];
+  const release = () => unpackRelease(stored(`${prod.clusterId}/secret`).at(-1));
 
   await terraform.write(configuration(first)).apply();
   await terraform.expectEmptyPlan();
@@ -98,7 +99,7 @@ test('the Go provider creates, updates and destroys an RKE2 cluster with a chart
   expect(cluster.kube_config).toContain(`/k8s/clusters/${prod.clusterId}`);
   expect(cluster.cluster_registration_token[0].node_command).toContain('system-agent-install.sh');
   expect(prod.machines().map(({ kubeletVersion }) => kubeletVersion)).toEqual([first.version, first.version]);
-  expect(app().spec).toMatchObject({ values: { replicaCount: 1 }, chart: { metadata: { version: '6.7.0' } } });
+  expect(release()).toMatchObject({ config: { replicaCount: 1 }, chart: { metadata: { version: '6.7.0' } } });
 
   const original = prod.machines().map(({ name }) => name);
   await terraform.write(configuration(second)).apply();
@@ -111,7 +112,7 @@ test('the Go provider creates, updates and destroys an RKE2 cluster with a chart
     type: 'kubernetes.io/basic-auth',
     data: { password: btoa('two') },
   });
-  expect(app().spec).toMatchObject({ values: { replicaCount: 3 }, chart: { metadata: { version: '6.8.0' } } });
+  expect(release()).toMatchObject({ config: { replicaCount: 3 }, chart: { metadata: { version: '6.8.0' } } });
 
   await terraform.destroy();
   const kubernetesTables = Object.keys(simulator.snapshot()).filter((table) => table.includes('/'));

@@ -58,9 +58,10 @@ test('an app is installed, upgraded and uninstalled', async () => {
   });
   await deploy('upgrade', { version: '1.10.0', values: { size: 2 } });
   expect(await get(APP)).toMatchObject({
-    spec: { version: 2, values: { size: 2 }, chart: { metadata: { version: '1.10.0' } } },
+    spec: { version: 2, chart: { metadata: { version: '1.10.0' } } },
     status: { summary: { state: 'deployed' } },
   });
+  expect((await deploy('install', {})).log).toContain('cannot re-use a name that is still in use');
   await run(`${APP}?action=uninstall`, {});
   expect([(await send('GET', APP)).status, (await get('/v1/secrets/web')).data]).toEqual([404, []]);
 });
@@ -69,7 +70,16 @@ test("a failed install leaves a failed app, and Helm's message only in the log",
   const { sim, get, deploy } = await withRepository();
   sim.catalog.failInstall('shop', 'no matches for kind "Issuer"');
   const { error, message, log } = await deploy('install', {});
-  expect([error, message]).toEqual([true, 'exit code: 123']);
+  expect([error, message]).toEqual([true, ' exit code: 123']);
   expect(log).toContain('Error: INSTALLATION FAILED: no matches for kind "Issuer"');
   expect((await get(APP)).status.summary).toEqual({ state: 'failed', error: true });
+});
+
+test("values are only in Helm's Secret, which Steve shows on request", async () => {
+  const { get, deploy } = await withRepository();
+  await deploy('install', { values: { size: 1 } });
+  const { metadata, spec } = await get(APP);
+  const secret = `/v1/secrets/web/${metadata.ownerReferences[0].name}`;
+  expect([spec.values, (await get(secret)).data]).toEqual([undefined, {}]);
+  expect((await get(`${secret}?includeHelmData=true`)).data.release.config).toEqual({ size: 1 });
 });

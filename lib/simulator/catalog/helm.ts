@@ -1,4 +1,3 @@
-import { gzipSync } from 'node:zlib';
 import { type Process, seconds } from '../core/clock';
 import { objectOf, textOf } from '../core/json';
 import { randomSuffix } from '../core/names';
@@ -7,6 +6,7 @@ import { defineKind, NAMESPACE, SECRET } from '../kubernetes/kinds';
 import { type Condition, type Fields, idOf, type KubeObject } from '../kubernetes/objects';
 import type { ObjectStore } from '../kubernetes/store';
 import { type Chart, chartMetadata } from './charts';
+import { packRelease, unpackRelease } from '../kubernetes/helm-release';
 import type { Repositories } from './repositories';
 import type { CatalogScenario } from './scenario';
 
@@ -29,7 +29,7 @@ interface Release {
 type Command = (log: (line: string) => void) => Process<string | undefined>;
 
 function operationConditions(phase: 'running' | 'failed' | 'done'): Condition[] {
-  const message = phase === 'failed' ? 'exit code: 123' : undefined;
+  const message = phase === 'failed' ? ' exit code: 123' : undefined;
   return [
     { type: 'Reconciling', status: phase === 'running' ? 'True' : 'False' },
     { type: 'Stalled', status: phase === 'failed' ? 'True' : 'False', message },
@@ -50,7 +50,7 @@ export class Helm {
     return (this.logs.get(metadata.uid) ?? []).map((line) => `${line}\n`).join('');
   }
 
-  /** Both actions end in `helm upgrade --install`. Charts run in the order given, and the first failure ends it. */
+  /** Charts run in the order given, and the first failure ends it. */
   deploy(store: ObjectStore, repository: KubeObject, action: 'install' | 'upgrade', body: Fields): Fields {
     const namespace = textOf(body.namespace) || 'default';
     const releases = (Array.isArray(body.charts) ? body.charts : []).map(objectOf).map((entry): Release => {
@@ -68,7 +68,9 @@ export class Helm {
       const annotations = project ? { 'field.cattle.io/projectId': project } : undefined;
       store.apply(NAMESPACE, { metadata: { name: namespace, annotations } });
     }
-    return this.start(store, namespace, action, (log) => this.install(store, releases, log));
+    // Only the install of a single chart is a plain `helm install`, which refuses an existing release.
+    const command = action === 'install' && releases.length === 1 ? 'install' : 'upgrade --install=true';
+    return this.start(store, namespace, action, (log) => this.install(store, command, releases, log));
   }
 
   uninstall(store: ObjectStore, { metadata }: KubeObject): Fields {
@@ -112,18 +114,22 @@ export class Helm {
     return { type: 'chartActionOutput', operationName: name, operationNamespace: namespace };
   }
 
-  private *install(store: ObjectStore, releases: Release[], log: (line: string) => void): Process<string | undefined> {
+  private *install(
+    store: ObjectStore,
+    command: string,
+    releases: Release[],
+    log: (line: string) => void,
+  ): Process<string | undefined> {
     for (const release of releases) {
       const { namespace, name, chart, version } = release;
       const previous = store.get(APP, idOf(release));
       const revision = Number(previous?.spec?.version ?? 0) + 1;
-      log(
-        `helm upgrade --install=true --namespace=${namespace} --version=${version} ${name} ${chart.name}-${version}.tgz`,
-      );
+      log(`helm ${command} --namespace=${namespace} --version=${version} ${name} ${chart.name}-${version}.tgz`);
+      if (previous && command === 'install') return 'INSTALLATION FAILED: cannot re-use a name that is still in use';
       if (textOf(objectOf(previous?.status?.summary).state).startsWith('pending')) {
         return 'UPGRADE FAILED: another operation (install/upgrade/rollback) is in progress';
       }
-      if (!previous) log(`Release "${name}" does not exist. Installing it now.`);
+      if (!previous && command !== 'install') log(`Release "${name}" does not exist. Installing it now.`);
       this.record(store, release, revision, previous ? 'pending-upgrade' : 'pending-install');
       yield HELM_MS;
       const failure = this.scenario.failingCharts.get(chart.name);
@@ -135,7 +141,9 @@ export class Helm {
   }
 
   private valuesOf(store: ObjectStore, namespace: string, name: string): Fields | undefined {
-    return store.get(APP, idOf({ namespace, name }))?.spec?.values as Fields | undefined;
+    const owner = store.get(APP, idOf({ namespace, name }))?.metadata.ownerReferences?.[0];
+    const secret = owner && store.get(SECRET, idOf({ namespace, name: owner.name }));
+    return secret && objectOf(unpackRelease(secret).config);
   }
 
   /** Writes Helm's release secret, and the App that Rancher derives from it. */
@@ -153,12 +161,11 @@ export class Helm {
     const info = { status: state, description, lastDeployed: this.world.clock.timestamp() };
     const common = { name, namespace, version: revision, info, chart: { metadata, values: chart.values } };
 
-    const packed = gzipSync(JSON.stringify({ ...common, config: values })).toString('base64');
     const labels = { owner: 'helm', name, status: state, version: String(revision) };
     const secret = store.put(SECRET, {
       metadata: { namespace, name: `sh.helm.release.v1.${name}.v${revision}`, labels },
       type: 'helm.sh/release.v1',
-      data: { release: Buffer.from(packed).toString('base64') },
+      data: { release: packRelease({ ...common, config: values }) },
     });
     const owner = { apiVersion: 'v1', kind: 'Secret', name: secret.metadata.name, uid: secret.metadata.uid ?? '' };
     const summary = {
@@ -168,7 +175,8 @@ export class Helm {
     };
     store.put(APP, {
       metadata: { namespace, name, ownerReferences: [owner] },
-      spec: { ...common, values, helmVersion: 3 },
+      // Values may be secret, so newer versions of Rancher leave them in Helm's own Secret.
+      spec: { ...common, helmVersion: 3, ...(this.world.atLeast('2.10') ? { chart: { metadata } } : { values }) },
       status: { summary },
     });
   }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isObject } from '../core/json';
+import { formatHelmData } from './helm-release';
 import { CLUSTER_PROXY_CONFIG, CONFIG_MAP, type Kind, NAMESPACE, POD, SECRET, STORAGE_CLASS } from './kinds';
 import { type Admission, type Kubernetes, LOCAL } from './kubernetes';
 import type { KubeObject } from './objects';
@@ -68,7 +69,7 @@ function admitProxyConfig({ metadata }: KubeObject, { store, old }: Admission): 
 /** The plain kinds, and the namespaces that a cluster starts with. */
 export function registerCoreKinds(kubernetes: Kubernetes): void {
   kubernetes.register(NAMESPACE, { admit: admitNamespace });
-  kubernetes.register(SECRET, { admit: admitSecret });
+  kubernetes.register(SECRET, { admit: admitSecret, format: formatHelmData });
   kubernetes.register(CONFIG_MAP, { admit: (object, { old }) => admitData(CONFIG_MAP, object, old) });
   kubernetes.register(POD, { admit: (pod) => (pod.status ??= { phase: pod.spec?.nodeName ? 'Running' : 'Pending' }) });
   kubernetes.register(STORAGE_CLASS, { admit: admitStorageClass });

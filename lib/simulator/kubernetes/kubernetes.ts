@@ -50,7 +50,7 @@ export interface Behaviour {
   /** Renders a stored object in another served version. */
   readonly convert?: (object: KubeObject) => KubeObject;
   /** What Steve alone changes in an object before showing it. */
-  readonly format?: (object: KubeObject) => KubeObject;
+  readonly format?: (object: KubeObject, query: URLSearchParams) => KubeObject;
   readonly links?: Record<string, Handler>;
   readonly actions?: Record<string, Handler>;
   readonly view?: View;

@@ -1,5 +1,6 @@
 import { timestamp } from '../core/clock';
 import { isObject } from '../core/json';
+import type { Condition as NormanCondition } from '../v3/norman/conditions';
 
 export type Fields = Record<string, unknown>;
 export type Labels = Record<string, string>;
@@ -30,12 +31,7 @@ export interface Metadata {
   ownerReferences?: OwnerReference[];
 }
 
-export interface Condition {
-  type: string;
-  status: 'True' | 'False' | 'Unknown';
-  reason?: string;
-  message?: string;
-  lastUpdateTime?: string;
+export interface Condition extends NormanCondition {
   lastTransitionTime?: string;
 }
 

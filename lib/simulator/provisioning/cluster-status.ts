@@ -40,8 +40,9 @@ export function publishControlPlane(
       agentConnected: connected || undefined,
       ready: (host.minor < 14 && agentDeployed) || undefined,
     };
-    const copies = ['Ready', 'Provisioned', 'Reconciled'].map((type) => waitingFor(type, waiting));
-    setConditions(controlPlane, [...copies, ...(stable ? [holds('Stable')] : [])], host.now());
+    const copies = ['Ready', 'Provisioned'].map((type) => waitingFor(type, waiting));
+    const reconciled = waitingFor('Reconciled', waiting && 'RKEControlPlane has not been fully reconciled yet');
+    setConditions(controlPlane, [...copies, reconciled, ...(stable ? [holds('Stable')] : [])], host.now());
   });
 }
 

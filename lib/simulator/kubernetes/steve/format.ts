@@ -1,4 +1,5 @@
 import type { ResourceApi } from '../api-server';
+import type { ApiRequest } from '../exchange';
 import { apiVersionOf, type Kind, steveType } from '../kinds';
 import type { Caller, Verb } from '../kubernetes';
 import { type Fields, idOf, type KubeObject } from '../objects';
@@ -16,9 +17,9 @@ function rawUrl(baseUrl: string, kind: Kind, { metadata: { namespace, name } }: 
   return `${baseUrl}/${kind.group ? 'apis' : 'api'}/${apiVersionOf(kind)}${scope}/${kind.plural}/${name}`;
 }
 
-export function formatObject(baseUrl: string, api: ResourceApi, stored: KubeObject): Fields {
+export function formatObject({ baseUrl, query }: ApiRequest, api: ResourceApi, stored: KubeObject): Fields {
   const { kind, behaviour } = api;
-  const object = behaviour.format?.(stored) ?? stored;
+  const object = behaviour.format?.(stored, query) ?? stored;
   const { metadata, status } = object;
   const id = idOf(metadata);
   const self = `${collectionUrl(baseUrl, kind)}/${id}`;

@@ -44,7 +44,8 @@ function filters(query: URLSearchParams, kind: string, sqlCache: boolean): Predi
 }
 
 /** With the SQL cache, Steve reads neither `labelSelector` nor `limit` and `continue`. */
-export function listCollection({ query, baseUrl, pageSize }: ApiRequest, api: ResourceApi, sqlCache: boolean): Fields {
+export function listCollection(request: ApiRequest, api: ResourceApi, sqlCache: boolean): Fields {
+  const { query, baseUrl, pageSize } = request;
   const tests = filters(query, api.kind.kind, sqlCache);
   const found = api.listReadable().filter((object) => tests.every((test) => test(object)));
   const limit = sqlCache ? DEFAULT_LIMIT : Math.min(Number(query.get('limit') ?? DEFAULT_LIMIT), pageSize);
@@ -67,6 +68,6 @@ export function listCollection({ query, baseUrl, pageSize }: ApiRequest, api: Re
     pages: (size > 0 && Math.ceil(items.length / size)) || undefined,
     continue: next,
     pagination: next && { limit, first: self, next: `${self}?${nextQuery.toString()}`, partial: true },
-    data: page.map((object) => formatObject(baseUrl, api, object)),
+    data: page.map((object) => formatObject(request, api, object)),
   };
 }

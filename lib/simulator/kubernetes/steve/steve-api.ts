@@ -46,14 +46,14 @@ function serveHandler(request: ApiRequest, api: ResourceApi, name: string): ApiR
 }
 
 function serveKind(request: ApiRequest, kind: Kind, allowed: string[], habits: SteveHabits): ApiReply {
-  const { kubernetes, store, caller, method, query, baseUrl, contentType } = request;
+  const { kubernetes, store, caller, method, query, contentType } = request;
   const [namespace, name] = kind.namespaced ? request.segments.slice(2) : [undefined, request.segments[2]];
   const apiIn = (scope: unknown): ResourceApi =>
     new ResourceApi(kubernetes, store, caller, kind, kind.namespaced && typeof scope === 'string' ? scope : undefined);
   const api = apiIn(namespace);
   const reply = (status: number, object: KubeObject): ApiReply => ({
     status,
-    body: formatObject(baseUrl, api, object),
+    body: formatObject(request, api, object),
   });
   const typeFields = { apiVersion: apiVersionOf(kind), kind: kind.kind };
   const dryRun = isDryRun(request);
