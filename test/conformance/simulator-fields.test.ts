@@ -13,7 +13,8 @@ const METADATA =
   /^(id|labels|annotations|created|removed|creatorId|uuid|ownerReferences|state|transitioning(Message)?)$/;
 
 /** Fields that drivers add at run time, and that the list of Rancher's types leaves out. */
-const UNLISTED = /^(googlecredential|amazonElasticContainerService|azureKubernetesService|googleKubernetesEngine)Config$/;
+const UNLISTED =
+  /^(googlecredential|amazonElasticContainerService|azureKubernetesService|googleKubernetesEngine)Config$/;
 
 function rancherField(field) {
   const { type, options, min, max, create, update, nullable, required, writeOnly } = {

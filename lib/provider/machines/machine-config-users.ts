@@ -1,8 +1,17 @@
 import type { JsonObject } from '../../plugin/values';
 import type { RancherClient } from '../../rancher/client';
+import { isRancherError } from '../../rancher/errors';
 import { objectsAt, stringAt } from '../../rancher/json';
+import type { KubernetesKind } from '../core/kubernetes-store';
 
 const CLUSTERS = { group: 'provisioning.cattle.io', version: 'v1', plural: 'clusters' };
+
+/** Marks a config that Terraform has destroyed while a pool still used it. */
+export const RELEASED = 'cdktf-rancher2/released';
+
+export function configKind(kind: string): KubernetesKind {
+  return { group: 'rke-machine-config.cattle.io', version: 'v1', kind, plural: `${kind.toLowerCase()}s` };
+}
 
 export interface Users {
   readonly cluster: string;
@@ -16,14 +25,40 @@ export async function usersOf(config: JsonObject, client: RancherClient): Promis
   if (!name) return undefined;
   const cluster = await client.kube(CLUSTERS, { namespace: stringAt(config, 'metadata', 'namespace') }).get(name);
   if (stringAt(cluster, 'metadata', 'deletionTimestamp')) return undefined;
-  const pools = objectsAt(cluster, 'spec', 'rkeConfig', 'machinePools')
-    .filter((pool) => stringAt(pool, 'machineConfigRef', 'kind') === config.kind)
-    .filter((pool) => stringAt(pool, 'machineConfigRef', 'name') === stringAt(config, 'metadata', 'name'))
-    .map((pool) => stringAt(pool, 'name') ?? '');
+  const pools = poolsUsing(cluster, stringAt(config, 'kind'), stringAt(config, 'metadata', 'name'));
   return pools.length > 0 ? { cluster: name, pools } : undefined;
 }
 
 /** Such as `pools "a", "b" of cluster "prod"`. */
 export function describeUsers({ cluster, pools }: Users): string {
   return `${pools.length > 1 ? 'pools' : 'pool'} ${pools.map((pool) => `"${pool}"`).join(', ')} of cluster "${cluster}"`;
+}
+
+/** After an update of a cluster: deletes those of the configs that it stopped using which were only kept for it. */
+export async function deleteReleasedConfigs(
+  usedBefore: readonly ({ readonly kind: string; readonly name: string } | null)[],
+  cluster: JsonObject,
+  client: RancherClient,
+): Promise<void> {
+  const namespace = stringAt(cluster, 'metadata', 'namespace');
+  for (const reference of usedBefore) {
+    if (!reference || poolsUsing(cluster, reference.kind, reference.name).length > 0) continue;
+    const configs = client.kube(configKind(reference.kind), { namespace });
+    try {
+      const config = await configs.get(reference.name);
+      if (stringAt(config, 'metadata', 'annotations', RELEASED)) await configs.delete(reference.name);
+    } catch (error) {
+      // Then it is someone else's, or went with its driver.
+      if (!isRancherError(error, 'forbidden', 'unknownType')) throw error;
+    }
+  }
+}
+
+function poolsUsing(cluster: JsonObject | undefined, kind?: string, name?: string): string[] {
+  return objectsAt(cluster, 'spec', 'rkeConfig', 'machinePools')
+    .filter(
+      (pool) =>
+        stringAt(pool, 'machineConfigRef', 'kind') === kind && stringAt(pool, 'machineConfigRef', 'name') === name,
+    )
+    .map((pool) => stringAt(pool, 'name') ?? '');
 }

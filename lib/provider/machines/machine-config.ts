@@ -8,11 +8,12 @@ import { kubernetesMetadata, resourceVersion, rolloutId } from '../core/common-f
 import type { ProviderCall } from '../core/context';
 import { declare, type Stored } from '../core/declaration';
 import { kubernetes } from '../core/kubernetes-store';
+import type { Operation } from '../core/operation';
 import { resourceOf } from '../core/resource';
 import { ensureActive, isDriverSettling } from './activation';
 import { DriverBlocks } from './driver-blocks';
 import type { Driver } from './drivers/driver';
-import { describeUsers, type Users, usersOf } from './machine-config-users';
+import { configKind, describeUsers, RELEASED, type Users, usersOf } from './machine-config-users';
 
 const machines = new DriverBlocks('config');
 
@@ -32,10 +33,7 @@ function driverOf(values: Values): Driver {
 }
 
 const store = kubernetes({
-  kind(values) {
-    const kind = kindOf(driverOf(values));
-    return { group: 'rke-machine-config.cattle.io', version: 'v1', kind, plural: `${kind.toLowerCase()}s` };
-  },
+  kind: (values) => configKind(kindOf(driverOf(values))),
   namespace: 'fleet_namespace',
   kindAttribute: 'kind',
   generatesNames: true,
@@ -53,15 +51,15 @@ function changedSettings(prior: Values, planned: Values): string[] {
   return changed.map((field) => `${name}.${field}`);
 }
 
-/** `unknown` when there is no server to ask yet, or the token may not read the cluster. */
+/** `unknown` when there is no server to ask yet, or the token may not read the config or its cluster. */
 async function findUsers(
   state: Stored<Fields>,
   { context, signal }: Pick<ProviderCall, 'context' | 'signal'>,
 ): Promise<Users | 'unknown' | undefined> {
   if (!context.known) return 'unknown';
   const client = (await context.client()).withSignal(signal);
-  const config = await store.open(client, state).get(state.id);
   try {
+    const config = await store.open(client, state).get(state.id);
     return config && (await usersOf(config, client));
   } catch (error) {
     if (isRancherError(error, 'forbidden')) return 'unknown';
@@ -82,6 +80,25 @@ async function warnOfReplacement(prior: Stored<Fields>, planned: Values, call: P
       "the old as soon as this is applied, at the pace of each pool's rolling_update.",
     path: [machines.nameOf(driverOf(prior))],
   });
+}
+
+/** Terraform destroys a config before it updates the cluster that stops using it, so waiting for that would never end. */
+async function remove(state: Stored<Fields>, operation: Operation, deleteObject: () => Promise<void>): Promise<void> {
+  const users = await findUsers(state, operation);
+  if (!users) return deleteObject();
+  const summary = `Machine config "${state.id}" is out of state, but was not deleted`;
+  if (users === 'unknown') {
+    const detail =
+      'This token may not read it or its cluster, as happens once the cluster is gone. Rancher deletes a config along with its cluster.';
+    return operation.report({ severity: 'warning', summary, detail });
+  }
+  await operation.client
+    .kube(configKind(state.kind as string), { namespace: state.fleet_namespace as string })
+    .patch(state.name as string, { metadata: { annotations: { [RELEASED]: 'true' } } });
+  const detail =
+    `Rancher would stop provisioning without it, because of ${describeUsers(users)}. It is deleted when a ` +
+    'rancher2_cluster_v2 stops using it, which may be later in this apply, or else with the cluster.';
+  operation.report({ severity: 'warning', summary, detail });
 }
 
 export const resource = resourceOf(
@@ -127,18 +144,6 @@ export const resource = resourceOf(
       const absent = Object.fromEntries(others.map((driver) => [machines.nameOf(driver), null]));
       return { ...absent, generate_name: state.generate_name ?? '' };
     },
-    async remove(state, operation, deleteObject) {
-      // Terraform destroys a config before it updates the cluster that stops using it, so waiting would never end.
-      const users = await findUsers(state, operation);
-      if (!users) return deleteObject();
-      operation.report({
-        severity: 'warning',
-        summary: `Left machine config "${state.id}" to Rancher`,
-        detail:
-          `It is still used by ${users === 'unknown' ? 'a cluster that this token may not read' : describeUsers(users)}, ` +
-          'which would stop provisioning without it. It is out of state, and Rancher deletes it with the cluster. ' +
-          'With create_before_destroy in its lifecycle block, Terraform updates the cluster first and then deletes it.',
-      });
-    },
+    remove,
   }),
 );

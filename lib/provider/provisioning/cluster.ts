@@ -16,6 +16,7 @@ import { mergeValues, sameValues, type SplitValues, splitValues } from '../core/
 import { kubernetes } from '../core/kubernetes-store';
 import type { Operation } from '../core/operation';
 import { resourceOf } from '../core/resource';
+import { deleteReleasedConfigs } from '../machines/machine-config-users';
 import { type ClusterFields, clusterFields } from './cluster-fields';
 import { planCluster } from './cluster-plan';
 import { rkeConfigFields } from './rke-config';
@@ -56,8 +57,12 @@ export const provisioningCluster = declare({
   upgrade: withSelectorConfigsAsYaml,
   plan: ({ prior, planned }, call) => planCluster(prior, planned, call),
   prepare,
-  afterWrite: (written, operation) =>
-    written.prior?.cluster_v1_id ? Promise.resolve() : awaitManagementId(written, operation),
+  async afterWrite(written, operation) {
+    const { prior, document } = written;
+    if (!prior?.cluster_v1_id) await awaitManagementId(written, operation);
+    const configs = prior?.rke_config?.machine_pools.map(({ machine_config }) => machine_config) ?? [];
+    await deleteReleasedConfigs(configs, document, operation.client);
+  },
   rollout: { startedBy: (changed) => changed.some((name) => !NEEDS_NO_ROLLOUT.includes(name)), wait },
   observe: (state, document, operation) => observe(state, document, operation, true),
   awaitRemoval: ({ id, cluster_v1_id }, operation) =>

@@ -6,7 +6,14 @@ import { sameSpec } from '../same-spec';
 import type { MachineFailure, Verdict } from '../verdict';
 import { awaitVersion, compareVersions } from '../versions';
 import { type ClusterView, holdoutOf, type MachineView, type PoolView } from '../view';
-import { engineConfigOf, HOSTED_CONFIGS, type ManagedCluster, type ManagedEvidence, type ManagedNode, type RkeConfig } from './objects';
+import {
+  engineConfigOf,
+  HOSTED_CONFIGS,
+  type ManagedCluster,
+  type ManagedEvidence,
+  type ManagedNode,
+  type RkeConfig,
+} from './objects';
 import { viewManaged, viewNode } from './view';
 
 export interface ManagedExpectations {
@@ -94,7 +101,9 @@ function checkApplied(cluster: ManagedCluster): Verdict | undefined {
   const engine = engineConfigOf(cluster) ?? {};
   const applied =
     // A driver's settings are shown with defaults and without secrets, so only what both copies have can be compared.
-    Object.entries(appliedSpec?.genericEngineConfig ?? {}).every(([key, value]) => !(key in engine) || sameSpec(value, engine[key])) &&
+    Object.entries(appliedSpec?.genericEngineConfig ?? {}).every(
+      ([key, value]) => !(key in engine) || sameSpec(value, engine[key]),
+    ) &&
     (!rke || (sameSpec(rke, appliedSpec?.rancherKubernetesEngineConfig, NOT_APPLIED) && !asksForOperation(rke))) &&
     HOSTED_CONFIGS.every((key) => !cluster[key] || !appliedSpec?.[key] || sameSpec(cluster[key], appliedSpec[key]));
   if (!applied) return { state: 'submitted', reason: 'Rancher has not started on the change' };

@@ -1,7 +1,14 @@
 import { conditionOf, firstUnmet } from '../conditions';
 import { redact } from '../redact';
 import { byName, type ClusterSummary, type ClusterView, type MachineView, type Role, rolesOf } from '../view';
-import { engineConfigOf, HOSTED_CONFIGS, type ManagedCluster, type ManagedEvidence, type ManagedNode, type NodePool } from './objects';
+import {
+  engineConfigOf,
+  HOSTED_CONFIGS,
+  type ManagedCluster,
+  type ManagedEvidence,
+  type ManagedNode,
+  type NodePool,
+} from './objects';
 
 /** A cordon is someone's decision, not work in progress. */
 const SETTLED_NODE_STATES = new Set(['active', 'cordoned', 'drained']);
