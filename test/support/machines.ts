@@ -1,8 +1,13 @@
 import { vsphereCredential } from './rke2';
 
+/** Without a credential, the template carries the login itself. */
 export const vsphereTemplate = (machine = {}, more = {}) => ({
   name: 'ubuntu',
-  vsphere_config: { clone_from: '/dc1/vm/ubuntu', ...machine },
+  vsphere_config: {
+    clone_from: '/dc1/vm/ubuntu',
+    ...(!more.cloud_credential_id && vsphereCredential.vsphere_credential_config),
+    ...machine,
+  },
   ...more,
 });
 

@@ -35,7 +35,8 @@ export async function create(model: Model, change: Change, call: Call): Promise<
   call.checkpoint(state);
   try {
     await model.afterWrite?.(written, operation);
-    if (!existing && !model.store.unique) written.document = await rewrite(model, id, change, operation);
+    // This only takes the marks off: what the server has changed since the POST stays.
+    if (!existing && !model.store.unique) written.document = await rewrite(model, id, change, operation, write.planned);
     return await seeThrough(model, written, state, call, operation);
   } catch (error) {
     if (!model.rollout?.wait) throw error;
@@ -118,12 +119,18 @@ async function post(model: Model, change: Change, write: Write<Fields>, operatio
 }
 
 /** Reads the live object, applies the change to it and sends it back, again after each conflict. */
-function rewrite(model: Model, id: string, change: Change, operation: Operation): Promise<JsonObject> {
+function rewrite(
+  model: Model,
+  id: string,
+  change: Change,
+  operation: Operation,
+  alreadySent?: Values,
+): Promise<JsonObject> {
   const { fields, store } = model;
   const prior = change.prior as Stored<Fields> | null;
   const objects = store.open(operation.client, prior ?? settle(fields, change.planned));
   const bodyFor = (live: JsonObject, planned: Values): JsonObject => {
-    const options = { live, prior: prior ?? undefined, ownership: change.ownership, merging: store.merging };
+    const options = { live, prior: prior ?? alreadySent, ownership: change.ownership, merging: store.merging };
     const body = writeDocument(fields, planned, options);
     model.prepare?.(body, { prior, planned: settle(fields, planned) });
     return body;

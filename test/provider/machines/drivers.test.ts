@@ -25,7 +25,7 @@ describe('a cloud credential', () => {
   });
 
   test('needs a login', async () => {
-    await expect(inProcess().create(CREDENTIAL, { name: 'empty' })).rejects.toThrow(
+    await expect((await start()).rancher.create(CREDENTIAL, { name: 'empty' })).rejects.toThrow(
       /Set one of .*vsphere_credential_config/,
     );
   });
@@ -48,8 +48,9 @@ describe('a driver', () => {
   });
 
   test('that the user may not activate is named', async () => {
-    const { simulator } = await start();
-    await expect(asUser(simulator, ['update']).create(CREDENTIAL, credentialOf('openstack'))).rejects.toThrow(
+    const { simulator, rancher } = await start();
+    simulator.faults.add({ method: 'POST', path: '/v3/nodeDrivers', status: 403, code: 'PermissionDenied' });
+    await expect(rancher.create(CREDENTIAL, credentialOf('openstack'))).rejects.toThrow(
       'The driver "openstack" is not active, and this token may not activate it',
     );
   });

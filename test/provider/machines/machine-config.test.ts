@@ -155,7 +155,7 @@ describe('destroying a machine config', () => {
     expect(await storedNames(simulator)).toEqual([name]);
   });
 
-  test.each(['administrator', 'standard user'])('that went with its cluster succeeds for an %s', async (who) => {
+  test.each(['administrator', 'standard user'])('that went with its cluster succeeds for any %s', async (who) => {
     const { simulator } = await start();
     const user = simulator.addUser({ username: 'dev' });
     if (who === 'standard user') simulator.rke2.restrictUser(user.id, {});

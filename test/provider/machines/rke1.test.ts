@@ -17,7 +17,7 @@ describe('a vSphere node template', () => {
     { title: 'clones by default, with no ISO', machine: {}, sent: ['template', undefined] },
     {
       title: 'boots RancherOS when asked for legacy',
-      machine: { creation_type: 'Legacy', clone_from: null },
+      machine: { creation_type: 'legacy', clone_from: null },
       sent: ['legacy', ISO],
     },
     {
@@ -36,10 +36,14 @@ describe('a vSphere node template', () => {
 
   test('that is legacy stays so until the user says otherwise', async () => {
     const { simulator, rancher } = await start();
-    const vmwarevsphereConfig = { cloneFrom: '/dc1/vm/ubuntu', boot2dockerUrl: ISO };
+    const vmwarevsphereConfig = {
+      ...vsphereCredential.vsphere_credential_config,
+      cloneFrom: '/dc1/vm/ubuntu',
+      boot2dockerUrl: ISO,
+    };
     const template = rancher.resource(TEMPLATE);
     await template.import(simulator.world.v3.create('nodeTemplate', { name: 'ubuntu', vmwarevsphereConfig }).id);
-    await template.expectEmptyPlan(vsphereTemplate());
+    expect((await template.plan(vsphereTemplate())).changes).toEqual(['vsphere_config.password']);
     await template.apply(vsphereTemplate({ cpu_count: '4' }));
     await template.expectEmptyPlan(vsphereTemplate({ cpu_count: '4' }));
     expect(storedMachine(simulator)).toMatchObject({ cpuCount: '4', creationType: 'legacy', boot2dockerUrl: ISO });
@@ -92,7 +96,7 @@ describe('a node pool', () => {
 
     const destroyed = Promise.all([workers, template, credential].map((resource) => resource.destroy()));
     const refused = (kind) => writes().filter(({ path, status }) => status === 405 && path.includes(kind)).length;
-    await eventually(() => expect(Math.min(refused('nt-'), refused('cc-'))).toBeGreaterThan(1));
+    await eventually('both were refused twice', () => refused('nt-') > 1 && refused('cc-') > 1);
     expect(workers.state).not.toBeNull();
 
     simulator.scenarios.releaseDeletion(held);
