@@ -1,0 +1,71 @@
+import type { ApplyCall, Change, Resource } from '../../plugin/definitions';
+import { changedFields } from '../../plugin/meaning';
+import { settle } from '../../plugin/settle';
+import { type JsonObject, UNKNOWN, type Values } from '../../plugin/values';
+import type { ProviderContext } from '../core/context';
+import { alreadyExists } from '../core/create-once';
+import { declare, subjectOf } from '../core/declaration';
+import { keepEqualValues } from '../core/helm-values';
+import { awaitOnline } from '../core/host-cluster';
+import { kubernetes } from '../core/kubernetes-store';
+import { modelOf, observe } from '../core/observe';
+import { Operation } from '../core/operation';
+import { resourceOf } from '../core/resource';
+import { type App, appFields } from './app-fields';
+import { awaitHelm, awaitIdle, deployRequest, startHelm } from './helm';
+import { APP } from './kinds';
+import { observeRelease, stateOfRelease, withServerValues } from './release';
+
+/** The rest only say how the next Helm command runs. */
+const NEEDS_UPGRADE = ['repo_name', 'chart_name', 'chart_version', 'values', 'secret_values', 'system_default_registry', 'annotations'];
+
+const declaration = declare({
+  type: 'rancher2_app_v2',
+  description: "A Helm release in a cluster. An apply ends when it is deployed, or fails with Helm's message.",
+  fields: appFields,
+  store: kubernetes({ kind: APP, cluster: 'cluster_id', namespace: 'namespace' }),
+  plan({ prior, config, planned }) {
+    if (!prior) return undefined;
+    const startsAfresh = config.chart_version === null && planned.chart_name !== prior.chart_name;
+    return { planned: { ...keepEqualValues(prior, planned, 'values', 'secret_values'), ...(startsAfresh && { chart_version: UNKNOWN }) } };
+  },
+  observe: observeRelease,
+  async remove(app, operation) {
+    const release = await awaitIdle(app, operation);
+    if (!release) return;
+    const started = await startHelm(app, 'uninstall', { noHooks: app.disable_hooks }, operation);
+    await awaitHelm(app, started, 'uninstalled', release, operation);
+  },
+});
+
+const model = modelOf(declaration);
+
+/** A release is read like any other object, but written through Helm. */
+export const resource: Resource<ProviderContext> = { ...resourceOf(declaration), create: deploy, update: deploy };
+
+async function deploy({ prior, config, planned }: Change, call: ApplyCall<ProviderContext>): Promise<Values> {
+  const operation = await Operation.start(prior ? 'update' : 'create', call, planned, model.minutes);
+  const wanted = settle(appFields, { ...planned, repo_name: config.repo_name ?? null }) as App;
+  await awaitOnline(wanted.cluster_id, operation);
+  const app = await withServerValues(wanted, operation);
+  const state: Values = { ...planned, ...app, id: `${app.cluster_id}.${app.namespace}/${app.name}` };
+
+  const before = await awaitIdle(app, operation);
+  if (before && !prior) throw alreadyExists(model.type, subjectOf(model, app), state.id as string);
+  const unchanged = prior && !changedFields(appFields, prior, planned).some((name) => NEEDS_UPGRADE.includes(name));
+  if (before && unchanged && stateOfRelease(before) === 'deployed') return observe(model, before, state, operation);
+
+  const request = await deployRequest(app, operation);
+  const started = await (prior
+    ? startHelm(app, 'upgrade', { ...request, force: app.force_upgrade, cleanupOnFail: app.cleanup_on_fail }, operation)
+    : startHelm(app, 'install', { ...request, projectId: app.project_id ?? undefined }, operation));
+  const pending: Values = { ...state, rollout_pending: true };
+  call.checkpoint(pending);
+  try {
+    return await observe(model, (await awaitHelm(app, started, 'deployed', before, operation)) as JsonObject, state, operation);
+  } catch (error) {
+    if (prior || !call.signal.aborted) throw error;
+    operation.reportInterruption(subjectOf(model, app));
+    return pending;
+  }
+}

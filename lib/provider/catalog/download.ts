@@ -1,0 +1,37 @@
+import { type JsonObject, numberAt, objectsAt, stringAt } from '../../rancher/json';
+import type { Verdict } from '../../readiness/verdict';
+import { waitFor } from '../../readiness/wait';
+import type { Operation } from '../core/operation';
+import { REPOSITORY } from './kinds';
+
+/** Rancher tries a failed download again, and a cluster that has just come up may not have its DNS yet. */
+const DOWNLOAD_GRACE_MS = 120_000;
+
+export function awaitDownload(cluster: string, name: string, operation: Operation): Promise<unknown> {
+  const repositories = operation.client.withoutRetries().kube(REPOSITORY, { cluster });
+  return waitFor({
+    ...operation.waiting,
+    subject: `Helm repository "${name}"`,
+    goal: 'be downloaded',
+    confirmations: 0,
+    observe: () => repositories.get(name),
+    assess: assessDownload,
+  });
+}
+
+function assessDownload(repository: JsonObject | undefined): Verdict {
+  if (!repository) {
+    // Rancher adds its own repositories a moment after a cluster is ready.
+    return { state: 'failed', reason: 'the cluster has no repository of this name', graceMs: DOWNLOAD_GRACE_MS, nextStep: 'Check the name, or add it with rancher2_catalog_v2.' };
+  }
+  if ((numberAt(repository, 'status', 'observedGeneration') ?? 0) < (numberAt(repository, 'metadata', 'generation') ?? 0)) {
+    return { state: 'submitted', reason: 'Rancher has not started the download' };
+  }
+  const type = stringAt(repository, 'spec', 'url')?.startsWith('oci://') ? 'OCIDownloaded' : 'Downloaded';
+  const downloaded = objectsAt(repository, 'status', 'conditions').find((condition) => condition.type === type);
+  if (downloaded?.status === 'True') return { state: 'ready' };
+  const message = stringAt(downloaded, 'message');
+  if (downloaded?.status !== 'False') return { state: 'progressing', reason: 'downloading the index', message };
+  const nextStep = 'Check the address, its login and its certificate, and that the cluster can reach it.';
+  return { state: 'failed', reason: 'the download failed', message, graceMs: DOWNLOAD_GRACE_MS, nextStep };
+}

@@ -1,0 +1,5 @@
+const group = { group: 'catalog.cattle.io', version: 'v1' };
+
+export const REPOSITORY = { ...group, kind: 'ClusterRepo', plural: 'clusterrepos' };
+export const APP = { ...group, kind: 'App', plural: 'apps' };
+export const HELM_OPERATION = { ...group, kind: 'Operation', plural: 'operations' };

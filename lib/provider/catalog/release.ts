@@ -1,0 +1,85 @@
+import { gunzipSync } from 'node:zlib';
+import { getAt, setAt } from '../../plugin/mapping/location';
+import { formatYaml } from '../../plugin/schema/documents';
+import { isZero } from '../../plugin/values';
+import { isRancherError } from '../../rancher/errors';
+import { type JsonObject, numberAt, objectAt, stringAt } from '../../rancher/json';
+import { mergeValues, type SplitValues, splitValues } from '../core/helm-values';
+import type { Operation } from '../core/operation';
+import type { App } from './app-fields';
+
+const SECRETS = { group: '', version: 'v1', plural: 'secrets' };
+
+/** Rancher's own charts expect these values, and its dashboard passes them to every chart. */
+function globalsOf(app: App): [string[], string][] {
+  const registry = app.system_default_registry ?? '';
+  return [
+    [['global', 'cattle', 'clusterId'], app.cluster_id],
+    [['global', 'cattle', 'clusterName'], app.cluster_name ?? ''],
+    [['global', 'cattle', 'systemDefaultRegistry'], registry],
+    [['global', 'systemDefaultRegistry'], registry],
+  ];
+}
+
+export function valuesOf(app: App): SplitValues {
+  return { plain: app.values, secret: app.secret_values };
+}
+
+export function withGlobals(app: App, values: SplitValues): JsonObject {
+  const merged = mergeValues(values);
+  for (const [path, value] of globalsOf(app)) setAt(merged, path, value);
+  return merged;
+}
+
+export function stateOfRelease(document: JsonObject | undefined): string {
+  return stringAt(document, 'status', 'summary', 'state') ?? '';
+}
+
+/** Fills in the cluster's name and the default registry, which never change for a release by themselves. */
+export async function withServerValues(app: App, { client }: Operation): Promise<App> {
+  return {
+    ...app,
+    cluster_name: app.cluster_name || (stringAt(await client.v3('clusters').get(app.cluster_id), 'name') ?? ''),
+    system_default_registry: app.system_default_registry ?? (await client.server.setting('system-default-registry'))?.value ?? '',
+  };
+}
+
+export async function observeRelease(state: App, document: JsonObject, operation: Operation): Promise<Partial<App>> {
+  const installed = await installedValues(state, document, operation);
+  const registry = state.system_default_registry ?? stringAt(installed, 'global', 'cattle', 'systemDefaultRegistry') ?? null;
+  const app = await withServerValues({ ...state, system_default_registry: registry }, operation);
+  const values = installed ? splitValues(withoutGlobals(app, installed), valuesOf(app)) : valuesOf(app);
+  return {
+    ...app,
+    // The dashboard notes the repository on the chart.
+    repo_name: app.repo_name || (stringAt(document, 'spec', 'chart', 'metadata', 'annotations', 'catalog.cattle.io/ui-source-repo') ?? ''),
+    values: values.plain,
+    secret_values: values.secret,
+    deployment_values: formatYaml(withGlobals(app, { ...values, secret: null })),
+    rollout_pending: stateOfRelease(document) !== 'deployed',
+  };
+}
+
+/** The values as the user would have written them: with what they wrote where the globals go, and nothing else there. */
+function withoutGlobals(app: App, installed: JsonObject): JsonObject {
+  const written = mergeValues(valuesOf(app));
+  for (const [path] of globalsOf(app)) setAt(installed, path, getAt(written, path));
+  for (const path of [['global', 'cattle'], ['global']]) {
+    if (isZero(getAt(installed, path))) setAt(installed, path, getAt(written, path));
+  }
+  return installed;
+}
+
+/** Rancher leaves the values out of its App objects, so they come from Helm's own record, if the user may read it. */
+async function installedValues(app: App, document: JsonObject, { client }: Operation): Promise<JsonObject | undefined> {
+  const secrets = client.kube(SECRETS, { cluster: app.cluster_id, namespace: app.namespace });
+  try {
+    const packed = stringAt(await secrets.get(`sh.helm.release.v1.${app.name}.v${numberAt(document, 'spec', 'version')}`), 'data', 'release');
+    if (!packed) return undefined;
+    const record = gunzipSync(Buffer.from(Buffer.from(packed, 'base64').toString(), 'base64'));
+    return objectAt(JSON.parse(record.toString()) as JsonObject, 'config') ?? {};
+  } catch (error) {
+    if (isRancherError(error, 'forbidden')) return undefined;
+    throw error;
+  }
+}
