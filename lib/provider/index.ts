@@ -1,4 +1,5 @@
 import type { Provider } from '../plugin/definitions';
+import { catalog } from './catalog';
 import type { ProviderContext, Settings } from './core/context';
 import type { Family } from './core/family';
 import { machines } from './machines';
@@ -6,7 +7,7 @@ import { kubernetesObjects } from './kubernetes';
 import { provisioning } from './provisioning';
 import { settingsFields } from './settings';
 
-const families: readonly Family[] = [machines, provisioning, kubernetesObjects];
+const families: readonly Family[] = [catalog, machines, provisioning, kubernetesObjects];
 
 export const provider: Provider<ProviderContext> = {
   description: 'Manages Rancher, and RKE1, RKE2 and K3s clusters through it.',

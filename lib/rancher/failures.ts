@@ -29,6 +29,7 @@ const PERMANENT_REFUSALS = [
   /Empty bucket name/,
   /Unable to validate S3 backup target configuration/,
   /unable to rotate encryption key/,
+  /no chart (name|version) found|improper constraint/,
   /metadata\.resourceVersion is required for update/,
   /admission webhook .* denied the request/,
   // The webhook was reached and choked on the object, unlike one that is down.

@@ -17,7 +17,15 @@ import { APP } from './kinds';
 import { observeRelease, stateOfRelease, withServerValues } from './release';
 
 /** The rest only say how the next Helm command runs. */
-const NEEDS_UPGRADE = ['repo_name', 'chart_name', 'chart_version', 'values', 'secret_values', 'system_default_registry', 'annotations'];
+const NEEDS_UPGRADE = [
+  'repo_name',
+  'chart_name',
+  'chart_version',
+  'values',
+  'secret_values',
+  'system_default_registry',
+  'annotations',
+];
 
 const declaration = declare({
   type: 'rancher2_app_v2',
@@ -27,7 +35,12 @@ const declaration = declare({
   plan({ prior, config, planned }) {
     if (!prior) return undefined;
     const startsAfresh = config.chart_version === null && planned.chart_name !== prior.chart_name;
-    return { planned: { ...keepEqualValues(prior, planned, 'values', 'secret_values'), ...(startsAfresh && { chart_version: UNKNOWN }) } };
+    return {
+      planned: {
+        ...keepEqualValues(prior, planned, 'values', 'secret_values'),
+        ...(startsAfresh && { chart_version: UNKNOWN }),
+      },
+    };
   },
   observe: observeRelease,
   async remove(app, operation) {
@@ -62,7 +75,12 @@ async function deploy({ prior, config, planned }: Change, call: ApplyCall<Provid
   const pending: Values = { ...state, rollout_pending: true };
   call.checkpoint(pending);
   try {
-    return await observe(model, (await awaitHelm(app, started, 'deployed', before, operation)) as JsonObject, state, operation);
+    return await observe(
+      model,
+      (await awaitHelm(app, started, 'deployed', before, operation)) as JsonObject,
+      state,
+      operation,
+    );
   } catch (error) {
     if (prior || !call.signal.aborted) throw error;
     operation.reportInterruption(subjectOf(model, app));

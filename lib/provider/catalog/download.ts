@@ -22,9 +22,16 @@ export function awaitDownload(cluster: string, name: string, operation: Operatio
 function assessDownload(repository: JsonObject | undefined): Verdict {
   if (!repository) {
     // Rancher adds its own repositories a moment after a cluster is ready.
-    return { state: 'failed', reason: 'the cluster has no repository of this name', graceMs: DOWNLOAD_GRACE_MS, nextStep: 'Check the name, or add it with rancher2_catalog_v2.' };
+    return {
+      state: 'failed',
+      reason: 'the cluster has no repository of this name',
+      graceMs: DOWNLOAD_GRACE_MS,
+      nextStep: 'Check the name, or add it with rancher2_catalog_v2.',
+    };
   }
-  if ((numberAt(repository, 'status', 'observedGeneration') ?? 0) < (numberAt(repository, 'metadata', 'generation') ?? 0)) {
+  if (
+    (numberAt(repository, 'status', 'observedGeneration') ?? 0) < (numberAt(repository, 'metadata', 'generation') ?? 0)
+  ) {
     return { state: 'submitted', reason: 'Rancher has not started the download' };
   }
   const type = stringAt(repository, 'spec', 'url')?.startsWith('oci://') ? 'OCIDownloaded' : 'Downloaded';

@@ -31,7 +31,9 @@ export function awaitIdle(app: App, operation: Operation): Promise<JsonObject | 
     assess(document) {
       const state = stateOfRelease(document);
       const nextStep = `If no Helm command is running, release it with "helm rollback ${app.name} --namespace ${app.namespace}".`;
-      return /^(pending|uninstalling)/.test(state) ? { state: 'progressing', reason: `it is ${state}`, nextStep } : { state: 'ready' };
+      return /^(pending|uninstalling)/.test(state)
+        ? { state: 'progressing', reason: `it is ${state}`, nextStep }
+        : { state: 'ready' };
     },
   });
 }
@@ -41,9 +43,16 @@ export async function deployRequest(app: App, operation: Operation): Promise<Jso
   const chart = await findChart(app, operation);
   const version = stringAt(chart, 'version');
   const note = (name: string): string | undefined => stringAt(chart, 'annotations', `catalog.cattle.io/${name}`);
-  for (const [attribute, fixed] of [['name', note('release-name')], ['namespace', note('namespace')]] as const) {
+  for (const [attribute, fixed] of [
+    ['name', note('release-name')],
+    ['namespace', note('namespace')],
+  ] as const) {
     if (note('certified') !== 'rancher' || !fixed || fixed === app[attribute]) continue;
-    throw new DiagnosticError(`Rancher's chart ${app.chart_name} works only with the ${attribute} "${fixed}"`, `Set ${attribute} to that.`, [attribute]);
+    throw new DiagnosticError(
+      `Rancher's chart ${app.chart_name} works only with the ${attribute} "${fixed}"`,
+      `Set ${attribute} to that.`,
+      [attribute],
+    );
   }
 
   const values = withGlobals(app, valuesOf(app));
@@ -52,7 +61,12 @@ export async function deployRequest(app: App, operation: Operation): Promise<Jso
   const charts: JsonObject[] = [{ chartName: app.chart_name, version, releaseName: app.name, values, annotations }];
   if (first) {
     const matching = !firstVersion || firstVersion === 'match';
-    charts.unshift({ chartName: first, version: matching ? version : firstVersion, releaseName: first, values: { global: values.global } });
+    charts.unshift({
+      chartName: first,
+      version: matching ? version : firstVersion,
+      releaseName: first,
+      values: { global: values.global },
+    });
   }
   return {
     namespace: app.namespace,
@@ -68,22 +82,35 @@ async function findChart(app: App, operation: Operation): Promise<JsonObject | u
   await awaitDownload(app.cluster_id, app.repo_name, operation);
   const query = { chartName: app.chart_name, version: app.chart_version || undefined };
   try {
-    return objectAt(await operation.client.steve(REPOSITORIES, { cluster: app.cluster_id }).link(app.repo_name, 'info', query), 'chart');
+    return objectAt(
+      await operation.client.steve(REPOSITORIES, { cluster: app.cluster_id }).link(app.repo_name, 'info', query),
+      'chart',
+    );
   } catch (error) {
-    if (!isRancherError(error, 'refused', 'notFound') || !/no chart|constraint|not found/i.test(error.serverMessage)) throw error;
+    if (!isRancherError(error, 'refused', 'notFound') || !/no chart|constraint|not found/i.test(error.serverMessage))
+      throw error;
     const summary = `Repository "${app.repo_name}" has no chart ${[app.chart_name, app.chart_version].join(' ').trim()}`;
-    throw new DiagnosticError(summary, `Rancher says: ${error.serverMessage}`, [/version|constraint/i.test(error.serverMessage) ? 'chart_version' : 'chart_name']);
+    throw new DiagnosticError(summary, `Rancher says: ${error.serverMessage}`, [
+      /version|constraint/i.test(error.serverMessage) ? 'chart_version' : 'chart_name',
+    ]);
   }
 }
 
 /** Starts one Helm command and gives its operation's name. After an unclear reply, looks for that before sending again. */
-export async function startHelm(app: App, action: 'install' | 'upgrade' | 'uninstall', body: JsonObject, operation: Operation): Promise<string> {
+export async function startHelm(
+  app: App,
+  action: 'install' | 'upgrade' | 'uninstall',
+  body: JsonObject,
+  operation: Operation,
+): Promise<string> {
   const { client } = operation;
   const names = async (): Promise<string[]> =>
     (await client.kube(HELM_OPERATION, scopeOf(app)).list())
       .filter((started) => (stringAt(started, 'status', 'releaseName') ?? app.name) === app.name)
       .map((started) => stringAt(started, 'metadata', 'name') ?? '');
-  const earlier = await names().catch((error: unknown) => (isRancherError(error, 'forbidden') ? undefined : Promise.reject(error as Error)));
+  const earlier = await names().catch((error: unknown) =>
+    isRancherError(error, 'forbidden') ? undefined : Promise.reject(error as Error),
+  );
   return operation.sendOnce(
     async () => {
       const reply = await (action === 'uninstall'
@@ -96,7 +123,13 @@ export async function startHelm(app: App, action: 'install' | 'upgrade' | 'unins
 }
 
 /** Waits for a Helm command, and gives the release that it left: one newer than `before`, or none after an uninstall. */
-export async function awaitHelm(app: App, name: string, goal: 'deployed' | 'uninstalled', before: JsonObject | undefined, operation: Operation): Promise<JsonObject | undefined> {
+export async function awaitHelm(
+  app: App,
+  name: string,
+  goal: 'deployed' | 'uninstalled',
+  before: JsonObject | undefined,
+  operation: Operation,
+): Promise<JsonObject | undefined> {
   const client = operation.client.withoutRetries();
   const revisionOf = (document: JsonObject | undefined): number => numberAt(document, 'spec', 'version') ?? 0;
   const { release } = await waitFor({
@@ -106,7 +139,8 @@ export async function awaitHelm(app: App, name: string, goal: 'deployed' | 'unin
     confirmations: 0,
     async observe() {
       const conditions = objectsAt(await client.kube(HELM_OPERATION, scopeOf(app)).get(name), 'status', 'conditions');
-      const holds = (type: string, status = 'True'): boolean => conditions.some((c) => c.type === type && c.status === status);
+      const holds = (type: string, status = 'True'): boolean =>
+        conditions.some((c) => c.type === type && c.status === status);
       return {
         running: !holds('Reconciling', 'False'),
         log: holds('Stalled') ? await helmErrors(app, name, operation) : undefined,
@@ -117,7 +151,8 @@ export async function awaitHelm(app: App, name: string, goal: 'deployed' | 'unin
       const nextStep = `Helm's whole log is under Apps, Recent Operations in Rancher, as ${name}.`;
       if (log !== undefined) return { state: 'failed', reason: 'Helm failed', message: log, nextStep };
       const state = stateOfRelease(release) || 'absent';
-      if (goal === 'deployed' ? state === goal && revisionOf(release) > revisionOf(before) : !release) return { state: 'ready' };
+      if (goal === 'deployed' ? state === goal && revisionOf(release) > revisionOf(before) : !release)
+        return { state: 'ready' };
       if (running) return { state: 'progressing', reason: `Helm is running, and the release is ${state}`, nextStep };
       // An operation whose pod was lost looks just like one that succeeded.
       return { state: 'failed', reason: `Helm has ended, but the release is ${state}`, graceMs: APP_LAG_MS, nextStep };
@@ -129,7 +164,9 @@ export async function awaitHelm(app: App, name: string, goal: 'deployed' | 'unin
 /** The log also shows the values, so only Helm's error is taken from it. */
 async function helmErrors(app: App, name: string, { client }: Operation): Promise<string> {
   const operations = client.withoutRetries().steve('catalog.cattle.io.operations', scopeOf(app));
-  const log = await operations.linkText(name, 'logs').catch((error: unknown) => `Error: the log is unreadable: ${(error as Error).message}`);
+  const log = await operations
+    .linkText(name, 'logs')
+    .catch((error: unknown) => `Error: the log is unreadable: ${(error as Error).message}`);
   return (/^Error: [^]*/m.exec(log)?.[0] ?? '').trim().split('\n').slice(0, LOG_LINES).join('\n');
 }
 

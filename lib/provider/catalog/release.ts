@@ -40,19 +40,23 @@ export async function withServerValues(app: App, { client }: Operation): Promise
   return {
     ...app,
     cluster_name: app.cluster_name || (stringAt(await client.v3('clusters').get(app.cluster_id), 'name') ?? ''),
-    system_default_registry: app.system_default_registry ?? (await client.server.setting('system-default-registry'))?.value ?? '',
+    system_default_registry:
+      app.system_default_registry ?? (await client.server.setting('system-default-registry')) ?? '',
   };
 }
 
 export async function observeRelease(state: App, document: JsonObject, operation: Operation): Promise<Partial<App>> {
   const installed = await installedValues(state, document, operation);
-  const registry = state.system_default_registry ?? stringAt(installed, 'global', 'cattle', 'systemDefaultRegistry') ?? null;
+  const registry =
+    state.system_default_registry ?? stringAt(installed, 'global', 'cattle', 'systemDefaultRegistry') ?? null;
   const app = await withServerValues({ ...state, system_default_registry: registry }, operation);
   const values = installed ? splitValues(withoutGlobals(app, installed), valuesOf(app)) : valuesOf(app);
   return {
     ...app,
     // The dashboard notes the repository on the chart.
-    repo_name: app.repo_name || (stringAt(document, 'spec', 'chart', 'metadata', 'annotations', 'catalog.cattle.io/ui-source-repo') ?? ''),
+    repo_name:
+      app.repo_name ||
+      (stringAt(document, 'spec', 'chart', 'metadata', 'annotations', 'catalog.cattle.io/ui-source-repo') ?? ''),
     values: values.plain,
     secret_values: values.secret,
     deployment_values: formatYaml(withGlobals(app, { ...values, secret: null })),
@@ -74,7 +78,11 @@ function withoutGlobals(app: App, installed: JsonObject): JsonObject {
 async function installedValues(app: App, document: JsonObject, { client }: Operation): Promise<JsonObject | undefined> {
   const secrets = client.kube(SECRETS, { cluster: app.cluster_id, namespace: app.namespace });
   try {
-    const packed = stringAt(await secrets.get(`sh.helm.release.v1.${app.name}.v${numberAt(document, 'spec', 'version')}`), 'data', 'release');
+    const packed = stringAt(
+      await secrets.get(`sh.helm.release.v1.${app.name}.v${numberAt(document, 'spec', 'version')}`),
+      'data',
+      'release',
+    );
     if (!packed) return undefined;
     const record = gunzipSync(Buffer.from(Buffer.from(packed, 'base64').toString(), 'base64'));
     return objectAt(JSON.parse(record.toString()) as JsonObject, 'config') ?? {};

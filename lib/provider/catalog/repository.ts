@@ -25,12 +25,23 @@ const repository = declare({
     enabled: bool('Offers its charts.', { default: true, implied: true, api: 'spec.enabled' }),
     secret_name: string('A secret with the login or SSH key.', { api: 'spec.clientSecret.name' }),
     secret_namespace: string("That secret's namespace.", { api: 'spec.clientSecret.namespace' }),
-    ca_bundle: string('Certificates to trust for it, in base64.', { api: 'spec.caBundle', format: { ...base64, toApi: (text) => text.replace(/\s/g, '') } }),
+    ca_bundle: string('Certificates to trust for it, in base64.', {
+      api: 'spec.caBundle',
+      format: { ...base64, toApi: (text) => text.replace(/\s/g, '') },
+    }),
     insecure: bool('Skips the check of its certificate.', { default: false, api: 'spec.insecureSkipTLSVerify' }),
-    insecure_plain_http: bool('Reaches an OCI repository without TLS.', { default: false, api: 'spec.insecurePlainHttp' }),
-    service_account: string("Installs charts as this service account instead of as the user.", { api: 'spec.serviceAccount' }),
+    insecure_plain_http: bool('Reaches an OCI repository without TLS.', {
+      default: false,
+      api: 'spec.insecurePlainHttp',
+    }),
+    service_account: string('Installs charts as this service account instead of as the user.', {
+      api: 'spec.serviceAccount',
+    }),
     service_account_namespace: string("That account's namespace.", { api: 'spec.serviceAccountNamespace' }),
-    refresh_interval: int('Seconds between downloads of the index. An hour when left out.', { computed: true, api: 'spec.refreshInterval' }),
+    refresh_interval: int('Seconds between downloads of the index. An hour when left out.', {
+      computed: true,
+      api: 'spec.refreshInterval',
+    }),
     exponential_backoff_min_wait: int('Seconds before a failed download is first tried again.', backOff('minWait')),
     exponential_backoff_max_wait: int('The longest pause between tries, in seconds.', backOff('maxWait')),
     exponential_backoff_max_retries: int('How often it is tried again.', backOff('maxRetries')),

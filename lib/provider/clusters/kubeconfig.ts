@@ -30,13 +30,11 @@ export async function currentKubeconfig(
   const prior = partsOf(priorKubeconfig ?? '');
   if (prior.kube_config && (await isUsable(prior.kube_token, operation))) return prior;
 
-  const giveUpAt = Date.now() + operation.context.retryBudgetMs;
-  // A reply that was lost leaves a token that nobody holds, and that expires by itself.
-  const isPassing = (error: unknown): boolean => isRancherError(error) && error.unclear && Date.now() < giveUpAt;
   try {
-    const reply = await operation.retry(isPassing, () =>
-      operation.client.v3('clusters').action(clusterId, 'generateKubeconfig'),
-    );
+    // A reply that was lost leaves a token that nobody holds, and that expires by itself.
+    const reply = await operation.client
+      .v3('clusters')
+      .action(clusterId, 'generateKubeconfig', undefined, { repeatable: true });
     return partsOf(stringAt(reply, 'config') ?? '');
   } catch (error) {
     if (!isRancherError(error, 'forbidden')) throw error;

@@ -66,17 +66,18 @@ async function findToken(
 /** The fixed name makes a repeated POST harmless, and Rancher may be making the same token just now. */
 function createToken(clusterId: string, operation: Operation): Promise<JsonObject> {
   const tokens = operation.client.v3('clusterRegistrationTokens');
-  const giveUpAt = Date.now() + operation.context.retryBudgetMs;
-  const isPassing = (error: unknown): boolean =>
-    isRancherError(error) &&
-    Date.now() < giveUpAt &&
-    (error.unclear ||
-      ['alreadyExists', 'conflict', 'notFound'].includes(error.kind) ||
-      // The namespace that holds a cluster's objects is made a moment after the cluster.
-      /namespaces? .*not found/.test(error.serverMessage));
-  let attempts = 0;
-  return operation.retry(isPassing, async () => {
-    const landed = attempts++ > 0 ? await tokens.get(`${clusterId}:${TOKEN_NAME}`) : undefined;
-    return landed ?? tokens.create({ clusterId, name: TOKEN_NAME });
-  });
+  const find = (): Promise<JsonObject | undefined> => tokens.get(`${clusterId}:${TOKEN_NAME}`);
+  const create = (): Promise<JsonObject> =>
+    tokens.create({ clusterId, name: TOKEN_NAME }).catch(async (error: unknown) => {
+      const ranchers = isRancherError(error, 'alreadyExists', 'conflict') ? await find() : undefined;
+      if (!ranchers) throw error;
+      return ranchers;
+    });
+  // The namespace that holds a cluster's objects is made a moment after the cluster.
+  return operation.sendOnce(
+    create,
+    find,
+    ({ kind, serverMessage }) =>
+      ['conflict', 'notFound'].includes(kind) || /namespaces? .*not found/.test(serverMessage),
+  );
 }

@@ -93,6 +93,14 @@ function noneIfForbidden(error: unknown): JsonObject[] {
   throw error;
 }
 
+export function alreadyExists(type: string, subject: string, importId: string): DiagnosticError {
+  return new DiagnosticError(
+    `Rancher already has a ${subject}`,
+    'It was left as it is. If an interrupted apply made it, or you want to manage it here, import it:\n\n' +
+      `  terraform import ${type}.NAME ${importId}\n\nOtherwise choose another name.`,
+  );
+}
+
 async function refuseExisting({ type, subject, objects, body }: Creation, operation: Operation): Promise<void> {
   const leaving = new DiagnosticError(`An earlier ${subject} is still being deleted`, 'Apply again once it is gone.');
   await operation.retry(
@@ -102,11 +110,7 @@ async function refuseExisting({ type, subject, objects, body }: Creation, operat
       const existing = twins.find((twin) => objects.deletionOf(twin) === undefined);
       if (!existing && twins.length > 0) throw leaving;
       if (!existing) return;
-      throw new DiagnosticError(
-        `Rancher already has a ${subject}`,
-        'It was left as it is. If an interrupted apply made it, or you want to manage it here, import it:\n\n' +
-          `  terraform import ${type}.NAME ${objects.importIdOf(existing)}\n\nOtherwise choose another name.`,
-      );
+      throw alreadyExists(type, subject, objects.importIdOf(existing));
     },
   );
 }
@@ -135,22 +139,21 @@ async function postUntilClear(
   operation: Operation,
 ): Promise<JsonObject> {
   const { objects } = creation;
-  const giveUpAt = Date.now() + operation.context.retryBudgetMs;
   const outcome = { unclear: false };
-  const isPassing = (error: unknown): boolean => {
-    if (creation.isPassingRefusal(error)) return true;
-    if (!isRancherError(error)) return false;
-    outcome.unclear ||= error.unclear;
-    // A conflict is about another object that the server writes along with this one, such as a quota.
-    const mayClear = error.unclear || error.kind === 'conflict' || (error.kind === 'alreadyExists' && outcome.unclear);
-    return mayClear && Date.now() < giveUpAt;
+  const findLanded = async (): Promise<JsonObject | undefined> => {
+    outcome.unclear = true;
+    const [landed] = await findOurs();
+    if (landed && !creation.recoverable) await objects.delete(objects.idOf(landed));
+    return creation.recoverable ? landed : undefined;
   };
-  const created = await operation.retry(isPassing, async () => {
-    const [landed] = outcome.unclear ? await findOurs() : [];
-    if (landed && creation.recoverable) return landed;
-    if (landed) await objects.delete(objects.idOf(landed));
-    return creation.post(body);
-  });
+  // A conflict is about another object that the server writes along with this one, such as a quota.
+  const send = (): Promise<JsonObject> =>
+    operation.sendOnce(
+      () => creation.post(body),
+      findLanded,
+      ({ kind }) => kind === 'conflict',
+    );
+  const created = await operation.retry(creation.isPassingRefusal, send);
   if (!outcome.unclear || creation.store.unique) return created;
 
   // A request that was held up on its way can land after the look that missed it.

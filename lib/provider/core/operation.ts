@@ -4,6 +4,7 @@ import { parseDuration } from '../../plugin/schema/formats';
 import { isValues, type Values } from '../../plugin/values';
 import { Backoff } from '../../rancher/backoff';
 import type { RancherClient } from '../../rancher/client';
+import { isRancherError, type RancherError } from '../../rancher/errors';
 import type { WaitControls } from '../../readiness/wait';
 import type { DefaultTimeouts } from './common-fields';
 import type { ProviderCall, ProviderContext } from './context';
@@ -63,6 +64,34 @@ export class Operation {
 
   report(diagnostic: Diagnostic): void {
     this.call.report(diagnostic);
+  }
+
+  /** For a create that Ctrl-C cut short. An error would taint the object, and the next apply would destroy it. */
+  reportInterruption(subject: string): void {
+    this.report({
+      severity: 'warning',
+      summary: `Stopped waiting for ${subject}`,
+      detail: 'It is in state, and the next apply carries on.',
+    });
+  }
+
+  /**
+   * Sends a request that must not take effect twice. After an unclear outcome, `findLanded` looks for its effect before
+   * it is sent again. Refusals that `isPassing` accepts are sat out for as long as an outage is.
+   */
+  sendOnce<T>(
+    send: () => Promise<T>,
+    findLanded: () => Promise<T | undefined>,
+    isPassing: (error: RancherError) => boolean = () => false,
+  ): Promise<T> {
+    const giveUpAt = Date.now() + this.context.retryBudgetMs;
+    let mayHaveLanded = false;
+    const mayClear = (error: unknown): boolean => {
+      if (!isRancherError(error) || Date.now() > giveUpAt) return false;
+      mayHaveLanded ||= error.unclear;
+      return error.unclear || (mayHaveLanded && error.kind === 'alreadyExists') || isPassing(error);
+    };
+    return this.retry(mayClear, async () => (mayHaveLanded ? await findLanded() : undefined) ?? send());
   }
 
   /** Runs `attempt` again, with growing pauses, while it throws what `isPassing` accepts and time remains. */

@@ -42,12 +42,7 @@ export async function create(model: Model, change: Change, call: Call): Promise<
     if (!model.rollout?.wait) throw error;
     const subject = subjectOf(model, state);
     if (!call.signal.aborted) throw withUntaintAdvice(error, model.type, subject);
-    // An error would taint it, and the next apply would destroy it.
-    call.report({
-      severity: 'warning',
-      summary: `Stopped waiting for ${subject}`,
-      detail: 'It is in state, and the next apply carries on.',
-    });
+    operation.reportInterruption(subject);
     return { ...state, rollout_pending: true };
   }
 }
