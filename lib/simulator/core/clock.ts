@@ -64,7 +64,7 @@ export class Clock {
   /** Runs a task later. Returns a function that cancels it. */
   after(ms: number, task: () => void): () => void {
     const timer: Timer = { due: this.now() + ms, task };
-    const position = this.timers.findLastIndex(({ due }) => due > timer.due) + 1;
+    const position = this.countLaterThan(timer.due);
     this.timers.splice(position, 0, timer);
     if (!this.running && position === this.timers.length - 1) this.setAlarm();
     return () => (timer.task = undefined);
@@ -81,6 +81,18 @@ export class Clock {
     this.speed = 0;
     this.timers = [];
     clearTimeout(this.alarm);
+  }
+
+  /** A binary search, since a large fleet keeps thousands of timers. */
+  private countLaterThan(due: number): number {
+    let low = 0;
+    let high = this.timers.length;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((this.timers[middle]?.due ?? 0) > due) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 
   private nextDue(): number {
