@@ -16,7 +16,7 @@ export const samples = [
     update: () => ({
       ...repository,
       insecure: true,
-      refresh_interval: 600,
+
       service_account: 'helm',
       service_account_namespace: 'default',
       labels: { team: 'green' },
@@ -35,6 +35,20 @@ export const samples = [
       exponential_backoff_max_retries: 3,
     }),
     lookup: ({ cluster_id, name }) => ({ cluster_id, name }),
+  },
+  {
+    type: 'rancher2_catalog_v2',
+    variant: 'OCI',
+    create: () => ({ ...repository, url: 'oci://registry.example.test/charts', insecure_plain_http: true }),
+    update: () => ({
+      ...repository,
+      url: 'oci://registry.example.test/charts',
+      refresh_interval: 600,
+      exponential_backoff_min_wait: 2,
+      exponential_backoff_max_wait: 30,
+    }),
+    lookup: ({ cluster_id, name }) => ({ cluster_id, name }),
+    notInGo: 'It has no refresh_interval.',
   },
   {
     type: 'rancher2_app_v2',
