@@ -43,6 +43,7 @@ export class ServerFactSource {
 
   /** A setting names the newest patches. The long list with the older ones is fetched only when it could matter. */
   private async rke1Versions(client: RancherClient, { config }: Change): Promise<ServerFacts> {
+    if (!(await this.once('hasRke1', () => load('hasRke1', client))).hasRke1) return {};
     const wanted = isValues(config.rke_config) ? config.rke_config.kubernetes_version : null;
     const { rke1Versions: newest = [] } = await this.once('newest', async () => ({
       rke1Versions: (await client.withoutRetries().server.setting('k8s-versions-current'))?.split(/[\s,]+/) ?? [],
