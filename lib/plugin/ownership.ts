@@ -1,5 +1,5 @@
 import type { Attribute, Fields } from './schema/fields';
-import { elementsOf, isValues, isZero, type Value, type Values } from './values';
+import { elementsOf, isEmpty, isValues, isZero, type Value, type Values } from './values';
 
 /** Field names, with the key or position of each element of a repeated block. */
 export type Place = readonly string[];
@@ -64,6 +64,6 @@ function configuredPlaces(fields: Fields, config: Value, parent: Place): Place[]
       return field.computed && !isZero(value) ? [place, ...below] : below;
     }
     if (field.sharedKeys) return isValues(value) ? Object.keys(value).map((key) => [...place, key]) : [];
-    return field.computed || field.formerDefault !== undefined ? [place] : [];
+    return (field.computed && !isEmpty(value)) || field.formerDefault !== undefined ? [place] : [];
   });
 }

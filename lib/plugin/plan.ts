@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { counterpart, isBlank, sameValue } from './meaning';
 import { elementStep, type Ownership, type Place } from './ownership';
 import { type Attribute, type BlockList, type Field, type Fields, mapFields, type SingleBlock } from './schema/fields';
-import { elementsOf, isList, isValues, isZero, type Path, UNKNOWN, type Value, type Values } from './values';
+import { elementsOf, isEmpty, isList, isValues, isZero, type Path, UNKNOWN, type Value, type Values } from './values';
 
 export interface PlannedValues {
   readonly planned: Values;
@@ -56,6 +56,8 @@ function planField(field: Field, config: Value, prior: Value | undefined, at: Po
   if (field.kind === 'blocks') return planBlocks(field, config, prior, at);
   if (field.sharedKeys) return planSharedMap(field, config, prior ?? null, at);
   if (config === null) return planUnsetAttribute(field, prior, at);
+  // Modules pass "" or {} to mean "not set", which must not wipe what the server chose.
+  if (prior != null && isEmpty(config) && staysWhenUnset(field, at)) return prior;
   return prior != null && sameValue(field, prior, config) ? prior : config;
 }
 

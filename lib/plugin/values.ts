@@ -44,6 +44,11 @@ export function isZero(value: Value | Json | undefined): boolean {
   return typeof value === 'object' && value !== null ? Object.keys(value).length === 0 : !value;
 }
 
+/** Null, `""` and empty collections. Unlike `0` and `false`, they say nothing. */
+export function isEmpty(value: Value): boolean {
+  return isZero(value) && typeof value !== 'boolean' && typeof value !== 'number';
+}
+
 /** A null in a map is how HCL leaves a key out conditionally. */
 export function withoutNulls(map: Values): Values {
   return Object.fromEntries<Value>(Object.entries(map).filter(([, member]) => member !== null));

@@ -1,5 +1,6 @@
 import type { Provider } from '../plugin/definitions';
 import { catalog } from './catalog';
+import { clusters } from './clusters';
 import type { ProviderContext, Settings } from './core/context';
 import type { Family } from './core/family';
 import { machines } from './machines';
@@ -7,7 +8,7 @@ import { kubernetesObjects } from './kubernetes';
 import { provisioning } from './provisioning';
 import { settingsFields } from './settings';
 
-const families: readonly Family[] = [catalog, machines, provisioning, kubernetesObjects];
+const families: readonly Family[] = [clusters, catalog, machines, provisioning, kubernetesObjects];
 
 export const provider: Provider<ProviderContext> = {
   description: 'Manages Rancher, and RKE1, RKE2 and K3s clusters through it.',

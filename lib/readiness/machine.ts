@@ -48,6 +48,7 @@ export interface WaitStatus {
 
 interface MachineOptions {
   readonly confirmations: number;
+  readonly holdMs?: number;
   /** Adapts the hold and grace periods to the pace of polling. */
   readonly scale: (durationMs: number) => number;
 }
@@ -96,7 +97,7 @@ export class WaitMachine {
       return lasted ? 'failed' : 'degraded';
     }
     if (verdict.state !== 'ready') return verdict.state;
-    const holdMs = verdict.partial ? scale(PARTIAL_EVIDENCE_HOLD_MS) : 0;
+    const holdMs = scale(Math.max(this.options.holdMs ?? 0, verdict.partial ? PARTIAL_EVIDENCE_HOLD_MS : 0));
     return this.streak.length > confirmations && heldMs >= holdMs ? 'confirmed' : 'ready';
   }
 

@@ -20,6 +20,8 @@ export interface WaitControls<Snapshot> {
    * @default 1
    */
   readonly confirmations?: number;
+  /** How long `ready` must hold, at the default pace of polling. @default 0 */
+  readonly holdMs?: number;
   /** @default - real time */
   readonly clock?: Clock;
   /** Called after every look. */
@@ -54,9 +56,9 @@ type Look<Snapshot> = { readonly snapshot: Snapshot } | { readonly error: unknow
  * @throws WaitError when the wait fails, times out or is cancelled
  */
 export async function waitFor<Snapshot>(options: WaitOptions<Snapshot>): Promise<Snapshot> {
-  const { clock = systemClock, confirmations = 1 } = options;
+  const { clock = systemClock, confirmations = 1, holdMs } = options;
   const pace = Pace.fromEnvironment();
-  const machine = new WaitMachine({ confirmations, scale: (durationMs) => pace.scale(durationMs) });
+  const machine = new WaitMachine({ confirmations, holdMs, scale: (durationMs) => pace.scale(durationMs) });
   const startedAt = clock.now();
   const elapsed = (): number => clock.now() - startedAt;
 

@@ -34,6 +34,8 @@ describe('planValues', () => {
     ['removes a value that left the configuration', plain, { prior: 'a' }, null],
     ['returns to the default', int('', { default: 1 }), { prior: 5 }, 1],
     ['keeps the empty text of a foreign state', plain, { prior: '' }, ''],
+    ['takes an empty text for a computed value as unset', computed, { config: '', prior: 'a', applied: '' }, 'a'],
+    ['clears a computed value that was set and is now empty', computed, { config: '', prior: 'a', applied: 'a' }, ''],
     ['keeps the false of a foreign state', bool(''), { prior: false }, false],
     ['keeps what the server fills in unasked', int('', { implied: 7 }), { prior: 7 }, 7],
     [

@@ -3,6 +3,7 @@ import { elementStep, Ownership, type Place } from '../ownership';
 import type { Attribute, BlockList, Field, Fields, SingleBlock } from '../schema/fields';
 import {
   elementsOf,
+  isEmpty,
   isJsonObject,
   isValues,
   isZero,
@@ -72,7 +73,7 @@ function written(
   if (field.kind === 'blocks') return writtenBlocks(field, live, planned, prior, at);
   if (field.sharedKeys) return writtenSharedMap(field, live, planned, prior, at);
 
-  const unset = planned === null || (isZero(planned) && typeof planned !== 'boolean' && typeof planned !== 'number');
+  const unset = isEmpty(planned);
   const unchanged = prior === undefined ? planned === null : sameValue(field, prior, planned);
   if (unchanged && (unset || !field.writeOnly)) return live;
   return unset ? removedAttribute(field, live, prior, at) : toApi(field, planned, live);

@@ -1,5 +1,6 @@
 import { jsonObject } from '../../plugin/schema/documents';
-import { block, blocks, int, string } from '../../plugin/schema/fields';
+import { block, blocks, type Format, int, string } from '../../plugin/schema/fields';
+import { isZero } from '../../plugin/values';
 
 /** `api` is where the list lives in the cluster's document. */
 export function agentEnvVars(api: string) {
@@ -30,9 +31,20 @@ export const tolerationFields = {
   value: string("The taint's value, for the operator `Equal`."),
 };
 
+/** The v3 API names the schema of each object that it returns, at every depth. */
+const affinity: Format<string> = {
+  ...jsonObject,
+  fromApi: (json) =>
+    isZero(json)
+      ? ''
+      : JSON.stringify(json, (key, value: unknown) =>
+          key === 'type' && typeof value === 'string' && value.startsWith('/v3/schemas/') ? undefined : value,
+        ),
+};
+
 const customizationFields = {
   append_tolerations: blocks("Tolerations in addition to Rancher's own.", tolerationFields),
-  override_affinity: string("A Kubernetes affinity as JSON, in place of Rancher's own.", { format: jsonObject }),
+  override_affinity: string("A Kubernetes affinity as JSON, in place of Rancher's own.", { format: affinity }),
   override_resource_requirements: block(
     "CPU and memory of the agent's container.",
     {

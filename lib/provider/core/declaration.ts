@@ -72,7 +72,7 @@ export interface Declaration<F extends Fields> {
   readonly rollout?: Rollout<F>;
 
   /** Takes out of a document what the server added and no field should see. It must not change its argument. */
-  conceal?(document: JsonObject): JsonObject;
+  conceal?(document: JsonObject, prior: Partial<Draft<F>>): JsonObject;
   /** Values that no field maps: `api: false` ones, from this document or other requests. They start as in state. */
   observe?(
     state: Stored<F>,

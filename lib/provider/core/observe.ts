@@ -28,7 +28,7 @@ export function modelOf<F extends Fields>(declaration: Declaration<F>): Model {
 export function stateFrom(model: Model, document: JsonObject, prior: Values): Stored<Fields> {
   return settle(
     model.fields,
-    readDocument(model.fields, model.conceal?.(document) ?? document, prior),
+    readDocument(model.fields, model.conceal?.(document, prior) ?? document, prior),
   ) as Stored<Fields>;
 }
 
@@ -55,15 +55,20 @@ export async function refresh(model: Model, prior: Stored<Fields>, operation: Op
   const document = await model.store
     .open(operation.client, prior)
     .get(prior.id)
-    .catch((error: unknown) => {
-      if (!isRancherError(error, 'forbidden')) throw error;
-      throw new DiagnosticError(
-        `This token may not read ${subjectOf(model, prior)}`,
-        `${error.message}\n\nIt stays in state, because Rancher answers the same whether or not it exists. Restore the ` +
-          `user's access or, if it really is gone, forget it:\n\n  terraform state rm ${model.type}.NAME`,
-      );
-    });
+    .catch(explainForbidden(model.type, subjectOf(model, prior)));
   return document && !model.isGone?.(document) ? observe(model, document, prior, operation) : null;
+}
+
+/** Handles the failure of a refresh. */
+export function explainForbidden(type: string, subject: string): (error: unknown) => never {
+  return (error) => {
+    if (!isRancherError(error, 'forbidden')) throw error;
+    throw new DiagnosticError(
+      `This token may not read ${subject}`,
+      `${error.message}\n\nIt stays in state, because Rancher answers the same whether or not it exists. Restore the ` +
+        `user's access or, if it really is gone, forget it:\n\n  terraform state rm ${type}.NAME`,
+    );
+  };
 }
 
 export async function importObject(model: Model, importId: string, operation: Operation): Promise<Values> {

@@ -1,4 +1,14 @@
-import { block, blocks, bool, type Fields, float, int, string, stringList, stringMap } from '../../../plugin/schema/fields';
+import {
+  block,
+  blocks,
+  bool,
+  type Fields,
+  float,
+  int,
+  string,
+  stringList,
+  stringMap,
+} from '../../../plugin/schema/fields';
 import { tolerationFields } from '../agent-fields';
 import { computed } from './options';
 

@@ -1,0 +1,133 @@
+import type { ApplyCall, Change, Resource } from '../../plugin/definitions';
+import { changedFields } from '../../plugin/meaning';
+import { bool, int, type State, string, stringList, stringMap } from '../../plugin/schema/fields';
+import { settle } from '../../plugin/settle';
+import { type JsonObject, UNKNOWN, type Values } from '../../plugin/values';
+import { booleanAt, objectsAt, stringAt } from '../../rancher/json';
+import { waitForCluster } from '../../readiness/cluster';
+import { waitFor } from '../../readiness/wait';
+import { idField, timeoutsField } from '../core/common-fields';
+import type { ProviderContext } from '../core/context';
+import { explainForbidden } from '../core/observe';
+import { Operation } from '../core/operation';
+import { currentKubeconfig, kubeconfigFields } from './kubeconfig';
+import { nodesField, readNodes } from './nodes';
+import { projectFields, projectIds } from './projects';
+
+const TYPE = 'rancher2_cluster_sync';
+const MINUTES = { create: 30, update: 30, delete: 30 };
+
+/** Configurations choose `state_confirm` for the time that it takes in the Go provider. */
+const MS_PER_CONFIRMATION = 5000;
+
+const fields = {
+  id: idField,
+  cluster_id: string(
+    "The cluster's management id: the `id` of a `rancher2_cluster`, or the `cluster_v1_id` of a `rancher2_cluster_v2`.",
+    {
+      required: true,
+      forceNew: true,
+      format: {
+        check: (id) =>
+          id.includes('/')
+            ? 'is not a management id such as c-m-abcd1234. Use the cluster_v1_id of a rancher2_cluster_v2'
+            : undefined,
+      },
+    },
+  ),
+  triggers: stringMap(
+    'Waits again whenever one of these changes. Give it the `rollout_id` of the cluster and of its pools.',
+  ),
+  node_pool_ids: stringList('The RKE1 node pools that must have all their nodes. Every pool when left out.'),
+  state_confirm: int('The cluster must stay ready for this many looks, five seconds apart.', { default: 1, min: 1 }),
+  wait_catalogs: bool("Also wait until the cluster's Helm repositories are downloaded.", { default: false }),
+  synced: bool('True once the wait has ended. Leave it out.', { default: true }),
+  ...kubeconfigFields,
+  ...projectFields,
+  nodes: nodesField,
+  timeouts: timeoutsField(MINUTES),
+};
+
+type Sync = State<typeof fields>;
+
+/**
+ * Stands for no object on the server, so it saves nothing until its wait has ended well. A timeout or an interruption
+ * then leaves the same step for the next apply, and taints nothing.
+ */
+export const resource: Resource<ProviderContext> = {
+  description: 'Waits until a cluster of any kind is ready, and then gives its kubeconfig, projects and nodes.',
+  fields,
+  plan: ({ prior, planned }) =>
+    Promise.resolve(prior && waitsAgain(prior, planned) ? { planned: { nodes: UNKNOWN } } : undefined),
+  create: sync,
+  update: (change, call) =>
+    waitsAgain(change.prior, change.planned) ? sync(change, call) : Promise.resolve(change.planned),
+  async read(prior, call) {
+    if (!call.context.known) return prior;
+    const state = prior as Sync;
+    const operation = await Operation.start('refresh', call);
+    const cluster = await operation.client
+      .v3('clusters')
+      .get(state.cluster_id)
+      .catch(explainForbidden(TYPE, `cluster "${state.cluster_id}"`));
+    if (!cluster) return null;
+    return cluster.state === 'removing' ? prior : observe(state, operation);
+  },
+  delete: () => Promise.resolve(),
+};
+
+function waitsAgain(prior: Values, planned: Values): boolean {
+  return changedFields(fields, prior, planned).some((name) => name !== 'timeouts');
+}
+
+async function sync({ prior, planned }: Change, call: ApplyCall<ProviderContext>): Promise<Values> {
+  const operation = await Operation.start(prior ? 'update' : 'create', call, planned, MINUTES);
+  const state = settle(fields, planned, prior ?? {}) as Sync;
+  await waitForCluster(operation.client, state.cluster_id, {
+    ...operation.waiting,
+    nodePoolIds: state.node_pool_ids?.length ? state.node_pool_ids : undefined,
+    confirmations: state.state_confirm,
+    holdMs: (state.state_confirm - 1) * MS_PER_CONFIRMATION,
+  });
+  if (state.wait_catalogs) await waitForCatalogs(state.cluster_id, operation);
+  return observe(state, operation);
+}
+
+/** All of this is Rancher's own record, so the cluster need not be up. */
+async function observe(state: Sync, operation: Operation): Promise<Values> {
+  const id = state.cluster_id;
+  const [kubeconfig, projects, nodes = state.nodes] = await Promise.all([
+    currentKubeconfig(id, state.kube_config, operation),
+    projectIds(id, state, operation),
+    readNodes(operation.client, id, state.nodes),
+  ]);
+  return { ...state, id, ...kubeconfig, ...projects, nodes };
+}
+
+function waitForCatalogs(cluster: string, operation: Operation): Promise<unknown> {
+  const repositories = operation.client
+    .withoutRetries()
+    .kube({ group: 'catalog.cattle.io', version: 'v1', plural: 'clusterrepos' }, { cluster });
+  const download = (repository: JsonObject): JsonObject[] =>
+    objectsAt(repository, 'status', 'conditions').filter(
+      ({ type }) => type === 'Downloaded' || type === 'OCIDownloaded',
+    );
+  return waitFor({
+    ...operation.waiting,
+    subject: `cluster "${cluster}"`,
+    goal: 'download its Helm repositories',
+    observe: () => repositories.list(),
+    assess(all) {
+      const holdouts = all
+        .filter((repository) => booleanAt(repository, 'spec', 'enabled') !== false)
+        .filter((repository) => !download(repository).some(({ status }) => status === 'True'))
+        .map((repository) => ({
+          name: stringAt(repository, 'metadata', 'name') ?? '',
+          state: 'not downloaded',
+          message: stringAt(download(repository), 0, 'message'),
+        }));
+      if (holdouts.length === 0) return { state: 'ready' };
+      return { state: 'progressing', reason: `${holdouts.length} of ${all.length} are not downloaded`, holdouts };
+    },
+  });
+}

@@ -1,0 +1,137 @@
+import type { PlanAdjustment } from '../../plugin/definitions';
+import { DiagnosticError } from '../../plugin/diagnostics';
+import { changedFields } from '../../plugin/meaning';
+import { bool, mapFields, type State, stringList } from '../../plugin/schema/fields';
+import { type JsonObject, UNKNOWN, type Values } from '../../plugin/values';
+import { objectAt, objectsAt, stringAt } from '../../rancher/json';
+import { waitForClusterDeletion } from '../../readiness/deletion';
+import { dataSourceOf } from '../core/data-source';
+import { declare, type PlannedChange, type Stored, type Write } from '../core/declaration';
+import { norman } from '../core/norman-store';
+import type { Operation } from '../core/operation';
+import { resourceOf } from '../core/resource';
+import { type ClusterFields, clusterFields, clusterSettings } from './cluster-fields';
+import { clusterRollout } from './cluster-rollout';
+import { currentKubeconfig, kubeconfigFields } from './kubeconfig';
+import { projectIds } from './projects';
+import { readRegistrationToken } from './registration';
+import { upgradeRkeConfig } from './rke/upgrade';
+import { withoutServerAdditions } from './server-additions';
+
+type Cluster = State<ClusterFields>;
+
+const declaration = declare({
+  type: 'rancher2_cluster',
+  description: 'An RKE1 cluster, a hosted cluster, or an existing cluster to import.',
+  fields: clusterFields,
+  store: norman({ collection: 'clusters', uniqueBy: ['name'], replace: true }),
+  timeouts: { create: 30, update: 30, delete: 30 },
+  version: 2,
+  upgrade(stored) {
+    const upgraded = structuredClone(stored);
+    upgradeRkeConfig(upgraded);
+    return upgraded;
+  },
+  plan: planOutputs,
+  async beforeWrite(write, operation) {
+    await refuseRke1WhereRemoved(write, operation);
+    await refuseUpdateBeforeImport(write, operation);
+  },
+  prepare(body, { prior, planned }) {
+    // Not on a rename, which would then make RKE run.
+    const rke = objectAt(body, 'rancherKubernetesEngineConfig');
+    if (rke && !prior) rke.clusterName = planned.name;
+  },
+  rollout: clusterRollout,
+  conceal: (document, prior) => withoutServerAdditions(document, prior.rke_config as Cluster['rke_config']),
+  observe: (state, document, operation) => observe(state, document, operation, true),
+  awaitRemoval: ({ id, name }, operation) =>
+    waitForClusterDeletion(operation.client, id, { ...operation.waiting, name }),
+});
+
+export const resource = resourceOf(declaration);
+
+const { cluster_auth_endpoint, enable_network_policy, ...settingsNotShown } = clusterSettings;
+
+export const dataSource = dataSourceOf(declaration, {
+  by: { name: 'required', default_pod_security_admission_configuration_template_name: 'optional' },
+  without: [
+    ...(Object.keys(settingsNotShown) as (keyof typeof settingsNotShown)[]),
+    'cluster_agent_deployment_customization',
+    'fleet_agent_deployment_customization',
+    'enable_cluster_istio',
+    'istio_enabled',
+  ],
+  fields: {
+    generate_kube_config: bool('Fills in the kubeconfig. Each read then makes a new API token.', { api: false }),
+    agent_env_vars: stringList("The agents' environment variables, as `NAME=VALUE`.", {
+      output: true,
+      format: {
+        fromApi: (json) =>
+          objectsAt(json).map((entry) => `${stringAt(entry, 'name')}=${stringAt(entry, 'value') ?? ''}`),
+      },
+    }),
+  },
+  observe: (state, document, operation) =>
+    observe(state, document, operation, 'generate_kube_config' in state && state.generate_kube_config === true),
+});
+
+/** Outputs that an update may fill in or renew. What is known stays known, because other providers connect with it. */
+function planOutputs({ prior, planned }: PlannedChange<ClusterFields>): PlanAdjustment | undefined {
+  if (!prior) return undefined;
+  const changed = changedFields(clusterFields, prior, planned as Values);
+  if (changed.length === 0 && !prior.rollout_pending) return undefined;
+  const blank = (['ca_cert', 'default_project_id', 'system_project_id'] as const).filter((name) => !prior[name]);
+  // A kubeconfig names the direct endpoint, which accepts only a token that was made for it.
+  const renewsKubeconfig = changed.includes('cluster_auth_endpoint') || !prior.kube_config;
+  return {
+    planned: {
+      ...Object.fromEntries(blank.map((name) => [name, UNKNOWN])),
+      ...(!prior.cluster_registration_token?.node_command && { cluster_registration_token: UNKNOWN }),
+      ...(renewsKubeconfig && mapFields(kubeconfigFields, () => UNKNOWN)),
+    },
+  };
+}
+
+function isRke1(cluster: Cluster | null): boolean {
+  return !!(cluster?.rke_config || cluster?.cluster_template_id || cluster?.cluster_template_revision_id);
+}
+
+/** Such a server accepts the cluster, and then refuses to start while it exists. No acknowledged rule lifts this. */
+async function refuseRke1WhereRemoved({ prior, planned }: Write<ClusterFields>, { client }: Operation): Promise<void> {
+  if (!isRke1(planned) || isRke1(prior) || (await client.server.hasRke1())) return;
+  throw new DiagnosticError(
+    'RKE1 was removed in Rancher 2.12',
+    `Cluster "${planned.name}" was not sent: it would never come up here, and would keep Rancher from starting again. ` +
+      'Use rancher2_cluster_v2 for an RKE2 or K3s cluster.',
+  );
+}
+
+/** Rancher answers such an update with a conflict for as long as it lasts, which would be retried until the timeout. */
+async function refuseUpdateBeforeImport({ prior, planned }: Write<ClusterFields>, { client }: Operation): Promise<void> {
+  if (!prior || !(planned.rke2_config ?? planned.k3s_config)) return;
+  if (changedFields(clusterFields, prior, planned).every((name) => name === 'wait_for')) return;
+  const cluster = await client.v3('clusters').get(prior.id);
+  if (!cluster || cluster.version || cluster.state !== 'pending') return;
+  throw new DiagnosticError(
+    `Cluster "${planned.name}" has not been imported yet`,
+    'Rancher accepts no change to a cluster with rke2_config or k3s_config until it knows the version that runs. ' +
+      'Run the command in cluster_registration_token against the cluster, then apply again.',
+  );
+}
+
+async function observe(
+  state: Stored<ClusterFields>,
+  document: JsonObject,
+  operation: Operation,
+  withKubeconfig: boolean,
+): Promise<Partial<Cluster>> {
+  const driver = stringAt(document, 'driver') || (state.driver ?? '');
+  if (document.state === 'removing') return { driver };
+  const [cluster_registration_token, projects, kubeconfig] = await Promise.all([
+    readRegistrationToken(state.id, operation, state.cluster_registration_token),
+    projectIds(state.id, state, operation),
+    withKubeconfig ? currentKubeconfig(state.id, state.kube_config, operation) : undefined,
+  ]);
+  return { driver, cluster_registration_token, ...projects, ...kubeconfig };
+}

@@ -1,0 +1,11 @@
+import type { Family } from '../core/family';
+
+export const clusters: Family = {
+  resources: {
+    rancher2_cluster: async () => (await import('./cluster')).resource,
+    rancher2_cluster_sync: async () => (await import('./cluster-sync')).resource,
+  },
+  dataSources: {
+    rancher2_cluster: async () => (await import('./cluster')).dataSource,
+  },
+};
