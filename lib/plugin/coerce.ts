@@ -12,7 +12,7 @@ export function coerce(field: Attribute, json: Json): Value {
     case 'float':
       return Number(json) || 0;
     case 'list':
-      return Array.isArray(json) ? json.map(asText) : [];
+      return Array.isArray(json) ? Array.from(json, asText) : [];
     case 'map':
       return isJsonObject(json) ? Object.fromEntries(Object.entries(json).map(([k, v]) => [k, asText(v ?? '')])) : {};
   }

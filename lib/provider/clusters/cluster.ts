@@ -108,7 +108,10 @@ async function refuseRke1WhereRemoved({ prior, planned }: Write<ClusterFields>, 
 }
 
 /** Rancher answers such an update with a conflict for as long as it lasts, which would be retried until the timeout. */
-async function refuseUpdateBeforeImport({ prior, planned }: Write<ClusterFields>, { client }: Operation): Promise<void> {
+async function refuseUpdateBeforeImport(
+  { prior, planned }: Write<ClusterFields>,
+  { client }: Operation,
+): Promise<void> {
   if (!prior || !(planned.rke2_config ?? planned.k3s_config)) return;
   if (changedFields(clusterFields, prior, planned).every((name) => name === 'wait_for')) return;
   const cluster = await client.v3('clusters').get(prior.id);
