@@ -119,7 +119,7 @@ const rke = {
     tolerations: [toleration],
     update_strategy: rolling({ max_unavailable: 2 }),
   },
-  monitoring: { provider: 'metrics-server', replicas: 2, update_strategy: rolling({ max_surge: 1 }) },
+  monitoring: { provider: 'metrics-server', replicas: 2, update_strategy: rolling({ max_surge: 3 }) },
   network: { plugin: 'canal', mtu: 1450, canal_network_provider: { iface: 'ens192' }, tolerations: [toleration] },
   nodes: [node('192.0.2.11', ['controlplane', 'etcd']), node('192.0.2.21', ['worker'])],
   private_registries: [
