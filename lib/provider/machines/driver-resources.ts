@@ -1,5 +1,6 @@
 import { bool, string, stringList } from '../../plugin/schema/fields';
 import type { Values } from '../../plugin/values';
+import { stringAt } from '../../rancher/json';
 import { normanMetadata } from '../core/common-fields';
 import { dataSourceOf } from '../core/data-source';
 import { declare } from '../core/declaration';
@@ -21,7 +22,7 @@ const common = {
 };
 
 /** Rancher renames a driver after its program, which is no drift. */
-function keepName(state: Values, _document: unknown, _operation: unknown, prior: Values): { name?: string } {
+function keptName(state: Values, prior: Values): { name?: string } {
   return state.active && typeof prior.name === 'string' ? { name: prior.name } : {};
 }
 
@@ -37,7 +38,7 @@ const node = declare({
   },
   store: norman({ collection: 'nodeDrivers', similarBy: ['url'] }),
   afterWrite: ({ id, planned }, operation) => awaitDriver('nodeDrivers', id, planned.active, operation),
-  observe: keepName,
+  observe: (state, _document, _operation, prior) => keptName(state, prior),
   isPassingRefusal: ({ serverMessage }) => serverMessage.includes('in use by existing nodes'),
 });
 
@@ -47,18 +48,23 @@ const cluster = declare({
   fields: {
     ...common,
     builtin: { ...common.builtin, api: 'builtIn' },
-    actual_url: string('Has no effect: Rancher itself records where it downloaded from.', { api: false }),
+    actual_url: string('Where Rancher last downloaded it from. Setting it has no effect.', {
+      computed: true,
+      sticky: true,
+      api: false,
+      format: { same: () => true },
+    }),
   },
   store: norman({ collection: 'kontainerDrivers', uniqueBy: ['url'] }),
   afterWrite: ({ id, planned }, operation) => awaitDriver('kontainerDrivers', id, planned.active, operation),
-  observe: keepName,
+  observe: (state, document, _operation, prior) => ({
+    ...keptName(state, prior),
+    actual_url: stringAt(document, 'actualUrl') ?? '',
+  }),
   isPassingRefusal: ({ serverMessage }) => serverMessage.includes('in use by one or more clusters'),
 });
 
 export const nodeDriver = resourceOf(node);
 export const nodeDriverSource = dataSourceOf(node, { by });
 export const clusterDriver = resourceOf(cluster);
-export const clusterDriverSource = dataSourceOf(cluster, {
-  by,
-  fields: { actual_url: string('Where Rancher last downloaded it from.', { output: true }) },
-});
+export const clusterDriverSource = dataSourceOf(cluster, { by });

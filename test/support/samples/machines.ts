@@ -325,14 +325,39 @@ const templates = Object.keys(without(MACHINES, 'google', 'nutanix')).map((drive
   notInGo: 'It has no node templates.',
 }));
 
-const machineConfigs = Object.keys(without(MACHINES, ...NOT_SHIPPED, 'outscale')).map((driver) => ({
-  type: 'rancher2_machine_config_v2',
-  variant: driver,
-  create: () => ({ generate_name: 'workers', labels: { team: 'blue' }, ...blockOf(driver) }),
-  update: () => ({ generate_name: 'workers', labels: { team: 'green' }, ...changedBlockOf(driver) }),
-  importId: ({ kind, id }) => `${kind}/${id}`,
-  notInGo: driver === 'nutanix' ? 'It has no Nutanix blocks.' : undefined,
-}));
+/** Settings that the Go provider takes in a machine config and never gets to the driver. */
+const LOST_IN_GO = {
+  amazonec2: ['access_key', 'secret_key'],
+  google: ['sub_network', 'preemptable', 'use_internal_ip', 'use_internal_ip_only', 'user_data'],
+};
+
+function machineConfig(driver, leftOut = [], more = {}) {
+  const block = `${driver}_config`;
+  const config = (team, blocks) => ({
+    generate_name: 'workers',
+    labels: { team },
+    [block]: without(blocks[block], ...leftOut),
+  });
+  return {
+    type: 'rancher2_machine_config_v2',
+    variant: driver,
+    create: () => config('blue', blockOf(driver)),
+    update: () => config('green', changedBlockOf(driver)),
+    importId: ({ kind, id }) => `${kind}/${id}`,
+    notInGo: driver === 'nutanix' ? 'It has no Nutanix blocks.' : undefined,
+    differsFromGo: [/^nodeDriver /, /\.boot2dockerUrl$/],
+    ...more,
+  };
+}
+
+const machineConfigs = [
+  ...Object.keys(without(MACHINES, ...NOT_SHIPPED, 'outscale')).map((driver) =>
+    machineConfig(driver, LOST_IN_GO[driver]),
+  ),
+  ...Object.keys(LOST_IN_GO).map((driver) =>
+    machineConfig(driver, [], { variant: `${driver} in full`, notInGo: 'It does not send some of these settings.' }),
+  ),
+];
 
 const download = {
   ui_url: 'https://drivers.example.test/component.js',
