@@ -52,7 +52,8 @@ export async function generateBindings(schema: ProviderSchema, folder: string): 
     if (!existsSync(join(generated, name))) rmSync(join(folder, name), { recursive: true, force: true });
   }
   for (const file of modules) {
-    writeIfChanged(join(folder, relative(generated, file)), withoutRegistryLinks(readFileSync(file, 'utf8')));
+    const source = withOverrideModifiers(withoutRegistryLinks(readFileSync(file, 'utf8')));
+    writeIfChanged(join(folder, relative(generated, file)), source);
   }
   rmSync(SCRATCH, { recursive: true });
 }
@@ -64,6 +65,16 @@ function withoutRegistryLinks(source: string): string {
     .replace(/^( *\*\n)? *\* Docs at Terraform Registry: .*\n/gm, '')
     .replace(/ Refer to the \{@link https:\/\/localhost\/.*/g, '')
     .replace(/\{@link https:\/\/localhost\/\S* ([^}]*)\}/g, '`$1`');
+}
+
+/** The generator predates `noImplicitOverride`. */
+function withOverrideModifiers(source: string): string {
+  return source
+    .replace(
+      /protected (?=terraformResource:|terraformAttribute:|wrapsSet:|synthesize\w*Attributes\()/g,
+      'protected override ',
+    )
+    .replace(/public (?=[gs]et alias\()/g, 'public override ');
 }
 
 /** An untouched file need not be transpiled again. */
