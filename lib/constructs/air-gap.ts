@@ -1,0 +1,92 @@
+import { Construct } from 'constructs';
+import { declarationsOf } from './core/declarations';
+import { fail } from './core/objects';
+import type { Rancher2Provider } from './provider';
+import type { Registry, RegistryAccess } from './registry';
+
+export interface AirGapProps extends RegistryAccess {
+  /** The private registry that holds Rancher's system images, as `host` or `host:port`. */
+  readonly registry: string;
+
+  /**
+   * Public registries, such as `docker.io`, whose images the private one serves under the same paths. `*` is all of
+   * them. Docker, and so RKE1, can redirect only `docker.io`.
+   *
+   * @default - only the system images come from the private registry
+   */
+  readonly mirrors?: readonly string[];
+
+  /**
+   * Host names, domains (with all below them) and CIDRs that the site can reach.
+   *
+   * @default - Rancher, the registry, private addresses and private domains such as `.internal`
+   */
+  readonly internalHosts?: readonly string[];
+
+  /**
+   * RKE1 only: an internal copy of Docker's install script.
+   *
+   * @default - the machines' image already has Docker
+   */
+  readonly dockerInstallUrl?: string;
+
+  /**
+   * The provider whose resources are on this site.
+   *
+   * @default - the stack's provider without an alias
+   */
+  readonly provider?: Rancher2Provider;
+}
+
+export interface AirGapOption {
+  /**
+   * The site without internet access that this is on.
+   *
+   * @default - the stack's `AirGap`, if it has one
+   */
+  readonly airGap?: AirGap;
+}
+
+/**
+ * A site without internet access. The clusters and node templates that follow it in the stack use its registry, and
+ * whatever would still reach for the internet is an error at synth or plan.
+ */
+export class AirGap extends Construct {
+  readonly registry: Registry;
+  readonly mirrors: readonly string[];
+  readonly internalHosts: readonly string[];
+  readonly dockerInstallUrl?: string;
+
+  constructor(scope: Construct, id: string, props: AirGapProps) {
+    super(scope, id);
+    const { registry: host, auth, caCertificate, insecure } = props;
+    if (!host) fail(this, `'registry' is empty. Name the private registry, as in "registry.example.com:5000".`);
+    this.registry = { host, auth, caCertificate, insecure };
+    this.mirrors = props.mirrors ?? [];
+    this.internalHosts = props.internalHosts ?? [];
+    this.dockerInstallUrl = props.dockerInstallUrl;
+    declare(this, this, props.provider);
+  }
+}
+
+/** The air gap that a cluster or template is in. */
+export function airGapOf(user: Construct, props: AirGapOption & Pick<AirGapProps, 'provider'>): AirGap | undefined {
+  if (props.airGap) return declare(user, props.airGap, props.provider);
+  const { airGaps, connected } = declarationsOf(user, props.provider?.binding.alias);
+  if (airGaps.size > 1) fail(user, `The stack has ${airGaps.size} air gaps. Choose one with 'airGap'.`);
+  if (airGaps.size === 0) connected.push(user);
+  return [...airGaps][0];
+}
+
+function declare(scope: Construct, airGap: AirGap, provider: Rancher2Provider | undefined): AirGap {
+  const { airGaps, connected } = declarationsOf(scope, provider?.binding.alias);
+  if (connected[0]) {
+    fail(
+      scope,
+      `An air gap holds for all resources of a provider, but ${connected[0].node.path} was set up without it. ` +
+        'Declare the air gap first, or give connected resources a provider of their own.',
+    );
+  }
+  airGaps.add(airGap);
+  return airGap;
+}

@@ -1,0 +1,216 @@
+import type { Construct } from 'constructs';
+import { ClusterSync } from '../../generated/cluster-sync';
+import { type AirGap, airGapOf, type AirGapOption } from '../air-gap';
+import { entriesOf, fail } from '../core/objects';
+import { RancherConstruct, type RancherConstructProps } from '../core/rancher-construct';
+import { asWritten, holdsToken } from '../core/text';
+import { type Duration, durationText } from '../core/units';
+import { HelmChart, type HelmChartOptions, HelmRepository, type HelmRepositoryOptions } from './helm';
+import type { JoinCommandOptions } from './join-command';
+import type { AuthEndpoint, KubernetesSettings } from './settings';
+
+export interface ClusterProps extends RancherConstructProps, AirGapOption, KubernetesSettings {
+  /**
+   * The name in Rancher.
+   *
+   * @default - the construct's id
+   */
+  readonly name?: string;
+
+  /**
+   * Labels of the cluster in Rancher, which Fleet selects by.
+   *
+   * @default - none
+   */
+  readonly labels?: Readonly<Record<string, string>>;
+
+  /** @default - none */
+  readonly annotations?: Readonly<Record<string, string>>;
+
+  /**
+   * Environment variables for Rancher's agents, such as `HTTPS_PROXY`. Plans show them.
+   *
+   * @default - none
+   */
+  readonly agentEnv?: Readonly<Record<string, string>>;
+
+  /**
+   * A pod security admission template, such as `rancher-restricted`.
+   *
+   * @default - none
+   */
+  readonly podSecurityTemplate?: string;
+
+  /**
+   * Keeps the pods of different Rancher projects from reaching each other.
+   *
+   * @default false
+   */
+  readonly projectNetworkIsolation?: boolean;
+
+  /**
+   * Lets clients reach the API server without going through Rancher.
+   *
+   * @default - Rancher's choice: on for RKE1, off for RKE2 and K3s
+   */
+  readonly authEndpoint?: boolean | AuthEndpoint;
+
+  /**
+   * Whether a deploy waits until the cluster has rolled out. With `false` it has no kubeconfig and takes no charts.
+   *
+   * @default - it waits once the cluster has a pool, a machine to wait for, or anything that needs it ready
+   */
+  readonly waitUntilReady?: boolean;
+
+  /**
+   * How long a deploy waits. After a timeout the cluster stays, and the next deploy waits again.
+   *
+   * @default Duration.minutes(30)
+   */
+  readonly readyTimeout?: Duration;
+}
+
+/** What the Kubernetes and Helm providers need to reach a cluster. */
+export interface KubernetesAccess {
+  readonly host: string;
+  readonly token: string;
+  /** PEM, or empty if a public authority vouches for the host. */
+  readonly caCertificate: string;
+}
+
+/** What RKE1, RKE2 and K3s clusters have in common. */
+export abstract class Cluster extends RancherConstruct {
+  readonly name: string;
+  readonly airGap?: AirGap;
+  /** The management id, such as `c-m-abcd1234`. It is known before the cluster is ready. */
+  abstract readonly clusterId: string;
+
+  private readonly triggers: Record<string, string> = {};
+  private sync?: ClusterSync;
+
+  protected constructor(
+    scope: Construct,
+    id: string,
+    private readonly clusterProps: ClusterProps,
+  ) {
+    super(scope, id, clusterProps);
+    this.name = clusterProps.name ?? id;
+    this.airGap = airGapOf(this, clusterProps);
+  }
+
+  /** The resource that waits for the cluster. Put it in `dependsOn` of whatever needs the cluster up. */
+  get ready(): ClusterSync {
+    if (this.clusterProps.waitUntilReady === false) {
+      fail(this, `A kubeconfig or a chart needs a cluster that is ready. Remove 'waitUntilReady: false'.`);
+    }
+    const timeout = durationText(this.clusterProps.readyTimeout);
+    // Terraform destroys a resource whose creation failed. So this one waits, and a timeout never costs the cluster.
+    return (this.sync ??= new ClusterSync(this, 'Ready', {
+      provider: this.provider?.binding,
+      clusterId: this.clusterId,
+      triggers: { ...this.triggers },
+      timeouts: timeout ? { create: timeout, update: timeout } : undefined,
+    }));
+  }
+
+  /** Known once the cluster is ready. It is sensitive. */
+  get kubeconfig(): string {
+    return this.ready.kubeConfig;
+  }
+
+  /** The parts of the kubeconfig. Known once the cluster is ready. */
+  get access(): KubernetesAccess {
+    return { host: this.ready.kubeHost, token: this.ready.kubeToken, caCertificate: this.ready.kubeCaCert };
+  }
+
+  /** Adds a source of charts, once the cluster is ready. */
+  addHelmRepository(name: string, options: HelmRepositoryOptions): HelmRepository {
+    return new HelmRepository(this, this.childId('repository', name), name, options);
+  }
+
+  /** Installs a chart as a release of that name, once the cluster is ready. */
+  addHelmChart(name: string, options: HelmChartOptions): HelmChart {
+    return new HelmChart(this, this.childId('chart', name), name, options);
+  }
+
+  /** The shell command that joins a Linux machine. It is sensitive, and known before the cluster is ready. */
+  abstract joinCommand(options: JoinCommandOptions): string;
+
+  /**
+   * Has the wait for readiness start only once a machine that joins by command exists, and again when it is replaced.
+   *
+   * @param name tells it from the cluster's other machines
+   * @param machineId an attribute of the resource that makes or joins the machine, such as its id
+   */
+  waitForMachine(name: string, machineId: string): void {
+    if (holdsToken(name) || `machine/${name}` in this.triggers) {
+      fail(this, `Each machine to wait for needs a name of its own that is not a token, and "${name}" is none.`);
+    }
+    this.waitAfter(`machine/${name}`, machineId);
+  }
+
+  /**
+   * Waits again whenever the value changes.
+   *
+   * @internal
+   */
+  waitAfter(cause: string, value: string): void {
+    Object.assign(this.triggers, asWritten({ [cause]: value }));
+    this.expectReady();
+  }
+
+  /** Has deploys wait, unless the user has said not to. */
+  protected expectReady(): void {
+    if (this.clusterProps.waitUntilReady === false) return;
+    this.ready.triggers = { ...this.ready.triggersInput, ...this.triggers };
+  }
+
+  /** To be called once the binding exists. A cluster alone waits for nothing: its nodes may need its command first. */
+  protected follow(rolloutId: string): void {
+    this.triggers.cluster = rolloutId;
+    if (this.clusterProps.waitUntilReady) this.expectReady();
+  }
+
+  /** The construct id of a pool, repository or chart. It is part of their Terraform names. */
+  protected childId(kind: string, name: string): string {
+    const id = `${kind}-${name}`;
+    if (holdsToken(name))
+      fail(this, `The name of a ${kind} cannot be a token, because Terraform tracks it by that name.`);
+    if (this.node.tryFindChild(id)) fail(this, `There already is a ${kind} named "${name}". Give each its own name.`);
+    return id;
+  }
+
+  /** The attributes that both cluster resources have, not yet escaped. */
+  protected sharedAttributes(): SharedAttributes {
+    const { labels, annotations, podSecurityTemplate, projectNetworkIsolation } = this.clusterProps;
+    return {
+      name: this.name,
+      labels,
+      annotations,
+      defaultPodSecurityAdmissionConfigurationTemplateName: podSecurityTemplate,
+      enableNetworkPolicy: projectNetworkIsolation,
+      agentEnvVars: this.agentEnvVars(),
+      waitFor: 'joinable',
+    };
+  }
+
+  protected agentEnvVars(defaults: Readonly<Record<string, string>> = {}): SharedAttributes['agentEnvVars'] {
+    const all = { ...defaults, ...Object.fromEntries(entriesOf(this, 'agentEnv', this.clusterProps.agentEnv)) };
+    const variables = Object.entries(all).map(([name, value]) => ({ name, value }));
+    return variables.length > 0 ? variables : undefined;
+  }
+
+  protected authEndpointBlock(): { enabled: boolean; fqdn?: string; caCerts?: string } | undefined {
+    const { authEndpoint } = this.clusterProps;
+    if (typeof authEndpoint === 'boolean') return { enabled: authEndpoint };
+    return authEndpoint && { enabled: true, fqdn: authEndpoint.fqdn, caCerts: authEndpoint.caCertificate };
+  }
+}
+
+interface SharedAttributes extends Pick<ClusterProps, 'labels' | 'annotations'> {
+  readonly name: string;
+  readonly defaultPodSecurityAdmissionConfigurationTemplateName?: string;
+  readonly enableNetworkPolicy?: boolean;
+  readonly agentEnvVars?: { name: string; value: string }[];
+  readonly waitFor: string;
+}

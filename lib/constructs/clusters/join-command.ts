@@ -1,0 +1,50 @@
+import { Fn } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import { entriesOf } from '../core/objects';
+import { holdsToken, quoted } from '../core/text';
+import { type NodeOptions, type Role, roleFlags } from './nodes';
+
+export interface JoinCommandOptions extends NodeOptions {
+  readonly roles: readonly Role[];
+
+  /** @default - the machine's host name */
+  readonly nodeName?: string;
+
+  /**
+   * The node's public address.
+   *
+   * @default - the agent finds it
+   */
+  readonly address?: string;
+
+  /**
+   * The address at which other nodes reach it.
+   *
+   * @default - the agent finds it
+   */
+  readonly internalAddress?: string;
+}
+
+/** Rancher's command with the options appended, as a token. RKE1, RKE2 and K3s spell them alike. */
+export function joinCommandWith(owner: IConstruct, command: string, options: JoinCommandOptions): string {
+  const { etcd, controlPlane, worker } = roleFlags(owner, options.roles);
+  const option = (name: string, value: string | undefined): string[] => (value ? [name, shellWord(value)] : []);
+  const words = [
+    command,
+    ...[etcd && '--etcd', controlPlane && '--controlplane', worker && '--worker'].filter(Boolean),
+    ...option('--node-name', options.nodeName),
+    ...option('--address', options.address),
+    ...option('--internal-address', options.internalAddress),
+    ...entriesOf(owner, 'labels', options.labels).flatMap(([key, value]) => option('--label', `${key}=${value}`)),
+    ...(options.taints ?? []).flatMap(({ key, value, effect = 'NoSchedule' }) =>
+      option('--taints', `${key}=${value}:${effect}`),
+    ),
+  ];
+  return quoted(words.join(' '));
+}
+
+function shellWord(text: string): string {
+  const escapedQuote = `'\\''`;
+  if (holdsToken(text)) return `'${Fn.replace(quoted(text), "'", quoted(escapedQuote))}'`;
+  return /^[\w./:=-]+$/.test(text) ? text : `'${text.replaceAll("'", escapedQuote)}'`;
+}

@@ -1,0 +1,7 @@
+import { toYaml } from '../core/text';
+import type { KubernetesSettings } from './settings';
+
+export function manifestText({ manifests = [] }: KubernetesSettings): string | undefined {
+  const documents = manifests.map((manifest) => (typeof manifest === 'string' ? manifest : toYaml(manifest)));
+  return documents.join('\n---\n') || undefined;
+}

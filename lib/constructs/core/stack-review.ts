@@ -1,0 +1,121 @@
+import { Annotations, TerraformResource, type TerraformStack } from 'cdktf';
+import type { IConstruct, IValidation } from 'constructs';
+import { type DeclaredAirGap, type Problem, type Related, review, UNKNOWN } from '../../rules';
+import { declarationsOf } from './declarations';
+import { isPlainObject, type PlainObject } from './objects';
+import { MAIN } from './rancher-construct';
+import { knownValues } from './synthesized';
+
+interface SynthesizedStack {
+  readonly provider?: { readonly rancher2?: readonly PlainObject[] };
+  readonly resource?: Readonly<Record<string, Readonly<Record<string, PlainObject | undefined>> | undefined>>;
+}
+
+/** No rule applies to this, so only misspelt acknowledgements are found. */
+const NO_RESOURCE = { type: '', values: {} };
+
+/** Runs the rules over every Rancher resource of a stack, as it will be written: after aspects and overrides. */
+export class StackReview implements IValidation {
+  private readonly warned = new Set<string>();
+
+  constructor(private readonly stack: TerraformStack) {}
+
+  validate(): string[] {
+    const errors: string[] = [];
+    for (const [construct, { severity, message }] of new Findings(this.stack).all()) {
+      const owner = construct.node.id === MAIN ? (construct.node.scope ?? construct) : construct;
+      const line = `${owner.node.path}: ${message}`;
+      if (severity === 'error') errors.push(line.replaceAll('\n', '\n    '));
+      else if (!this.warned.has(line)) Annotations.of(owner).addWarning(message);
+      this.warned.add(line);
+    }
+    return errors;
+  }
+}
+
+class Findings {
+  private readonly synthesized: SynthesizedStack;
+  private readonly values = new Map<PlainObject, PlainObject>();
+  private readonly nodePools = new Map<PlainObject | undefined, PlainObject[]>();
+
+  constructor(private readonly stack: TerraformStack) {
+    this.synthesized = stack.toTerraform() as SynthesizedStack;
+    for (const pool of Object.values(this.synthesized.resource?.rancher2_node_pool ?? {})) {
+      const cluster = this.target(pool?.cluster_id);
+      if (pool) this.nodePools.set(cluster, [...(this.nodePools.get(cluster) ?? []), pool]);
+    }
+  }
+
+  *all(): Iterable<[IConstruct, Problem]> {
+    const resources = this.stack.node.findAll().filter((construct) => TerraformResource.isTerraformResource(construct));
+    for (const provider of this.synthesized.provider?.rancher2 ?? []) {
+      const alias = provider.alias as string | undefined;
+      const { acknowledged } = declarationsOf(this.stack, alias);
+      const declarers = new Map([...acknowledged].flatMap(([construct, ids]) => ids.map((id) => [id, construct])));
+      for (const [id, construct] of declarers) {
+        for (const problem of review(NO_RESOURCE, { acknowledged: [id] })) yield [construct, problem];
+      }
+
+      const { everywhere, airGap } = this.settingsOf(provider, acknowledged);
+      for (const resource of resources) {
+        const type = resource.terraformResourceType;
+        const block = this.synthesized.resource?.[type]?.[resource.friendlyUniqueId];
+        if (!block || !type.startsWith('rancher2_')) continue;
+        if ((block.provider ?? 'rancher2') !== (alias ? `rancher2.${alias}` : 'rancher2')) continue;
+        const accepted = [...everywhere, ...resource.node.scopes.flatMap((scope) => acknowledged.get(scope) ?? [])];
+        const subject = { type, values: this.known(block), related: this.related(type, block) };
+        for (const problem of review(subject, { airGap, acknowledged: accepted })) {
+          if (problem.rule !== 'unknown-rule') yield [resource, problem];
+        }
+      }
+    }
+  }
+
+  private settingsOf(
+    provider: PlainObject,
+    acknowledged: ReadonlyMap<IConstruct, readonly string[]>,
+  ): { everywhere: string[]; airGap?: DeclaredAirGap } {
+    const { acknowledged_rules: listed, air_gap: airGap } = this.known(provider);
+    // The block lists what single constructs acknowledge too, since the plan knows no finer scope.
+    const local = new Set([...acknowledged.values()].flat());
+    const ids = Array.isArray(listed) ? listed.filter((id) => typeof id === 'string') : [];
+    return {
+      everywhere: [...ids.filter((id) => !local.has(id)), ...(acknowledged.get(this.stack) ?? [])],
+      airGap: isPlainObject(airGap)
+        ? ({ registry: airGap.registry, internalHosts: airGap.internal_hosts } as DeclaredAirGap)
+        : undefined,
+    };
+  }
+
+  private related(type: string, block: PlainObject): Related {
+    if (type === 'rancher2_cluster') {
+      const nodePools = this.nodePools.get(block)?.map((pool) => {
+        const isRepeated = pool.count !== undefined || pool.for_each !== undefined;
+        const template = this.target(pool.node_template_id);
+        return {
+          pool: { ...this.known(pool), ...(isRepeated && { quantity: UNKNOWN }) },
+          template: template && this.known(template),
+        };
+      });
+      return { nodePools };
+    }
+    const pools = isPlainObject(block.rke_config) ? block.rke_config.machine_pools : undefined;
+    const machineConfigs = (Array.isArray(pools) ? pools : []).filter(isPlainObject).map(({ name, machine_config }) => {
+      const config = isPlainObject(machine_config) ? this.target(machine_config.name) : undefined;
+      return [String(name), config && this.known(config)] as const;
+    });
+    return { machineConfigs: Object.fromEntries(machineConfigs) };
+  }
+
+  /** The resource that a plain reference, such as `${rancher2_cluster.prod.id}`, points at. */
+  private target(reference: unknown): PlainObject | undefined {
+    const [, type = '', name = ''] = /^\$\{(\w+)\.([\w-]+)\.\w+\}$/.exec(String(reference)) ?? [];
+    return this.synthesized.resource?.[type]?.[name];
+  }
+
+  private known(block: PlainObject): PlainObject {
+    const values = this.values.get(block) ?? knownValues(this.stack, block);
+    this.values.set(block, values);
+    return values;
+  }
+}

@@ -1,0 +1,31 @@
+import { type TerraformStack, Token } from 'cdktf';
+import { UNKNOWN } from '../../rules';
+import { isPlainObject, type PlainObject } from './objects';
+import { documentBehind, holdsToken } from './text';
+
+const INTERPOLATION = /(?<!\$)\$\{|(?<!%)%\{/;
+
+/** A block of a synthesized stack as the rules read it: text as Rancher will get it, and expressions unknown. */
+export function knownValues(stack: TerraformStack, block: PlainObject): PlainObject {
+  const read = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(read);
+    if (isPlainObject(value)) return knownValues(stack, value);
+    if (typeof value !== 'string') return value;
+    if (!INTERPOLATION.test(value)) return value.replace(/([$%])\1\{/g, '$1{');
+    const document = documentBehind(stack, value);
+    return document === undefined ? UNKNOWN : withoutTokens(document);
+  };
+  const values: PlainObject = {};
+  for (const [name, value] of Object.entries(block)) {
+    if (name !== '//' && !INTERPOLATION.test(name)) values[name] = read(value);
+  }
+  for (const name of isPlainObject(block.dynamic) ? Object.keys(block.dynamic) : []) values[name] = UNKNOWN;
+  return values;
+}
+
+function withoutTokens(value: unknown): unknown {
+  if (Array.isArray(value) && !Token.isUnresolved(value)) return value.map(withoutTokens);
+  if (!isPlainObject(value)) return holdsToken(value) ? UNKNOWN : value;
+  if (Object.keys(value).some(holdsToken)) return UNKNOWN;
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withoutTokens(member)]));
+}

@@ -1,0 +1,171 @@
+import type { Construct } from 'constructs';
+import { CloudCredential, type CloudCredentialConfig } from '../generated/cloud-credential';
+import { DataRancher2CloudCredential } from '../generated/data-rancher2-cloud-credential';
+import { MAIN, OUTLIVES_ITS_USERS, RancherConstruct, type RancherConstructProps } from './core/rancher-construct';
+import { asWritten } from './core/text';
+import type { BasicAuth } from './registry';
+
+export type CredentialKind = 'vsphere' | 'ec2' | 'linode' | 's3';
+
+/** A cloud credential in Rancher, from this stack or from elsewhere. */
+export interface ICredential<Kind extends CredentialKind = CredentialKind> {
+  readonly kind: Kind;
+  /** Such as `cattle-global-data:cc-abcde`. */
+  readonly credentialId: string;
+}
+
+export interface CredentialProps extends RancherConstructProps {
+  /**
+   * The name in Rancher.
+   *
+   * @default - the construct's id
+   */
+  readonly name?: string;
+
+  /** @default - none */
+  readonly description?: string;
+}
+
+export type CredentialLookupOptions = Pick<RancherConstructProps, 'provider'>;
+
+export interface VsphereLogin extends BasicAuth {
+  /** The host name or address of vCenter. */
+  readonly vcenter: string;
+
+  /** @default 443 */
+  readonly port?: number;
+}
+
+export interface AccessKeys {
+  readonly accessKey: string;
+  readonly secretKey: string;
+}
+
+export interface VsphereCredentialProps extends CredentialProps, VsphereLogin {}
+
+export interface Ec2CredentialProps extends CredentialProps, AccessKeys {
+  /**
+   * The region that Rancher's forms start from.
+   *
+   * @default - none
+   */
+  readonly defaultRegion?: string;
+}
+
+export interface LinodeCredentialProps extends CredentialProps {
+  /** A personal access token. */
+  readonly token: string;
+}
+
+export interface S3CredentialProps extends CredentialProps, AccessKeys {}
+
+abstract class Credential extends RancherConstruct {
+  readonly binding: CloudCredential;
+  readonly credentialId: string;
+
+  protected constructor(scope: Construct, id: string, props: CredentialProps, config: Partial<CloudCredentialConfig>) {
+    super(scope, id, props);
+    this.binding = new CloudCredential(this, MAIN, {
+      ...this.metaArguments,
+      ...asWritten({ name: props.name ?? id, description: props.description, ...config }),
+      lifecycle: OUTLIVES_ITS_USERS,
+    });
+    this.credentialId = this.binding.id;
+  }
+}
+
+function lookUp(scope: Construct, id: string, name: string, { provider }: CredentialLookupOptions = {}): string {
+  return new DataRancher2CloudCredential(scope, id, { name: asWritten(name), provider: provider?.binding }).id;
+}
+
+/** A vCenter login, for the machines' driver and for the vSphere CPI and CSI. */
+export class VsphereCredential extends Credential implements ICredential<'vsphere'> {
+  /** A credential that Rancher already has. */
+  static fromId(credentialId: string): ICredential<'vsphere'> {
+    return { kind: 'vsphere', credentialId };
+  }
+
+  /** A credential that Rancher already has, looked up at plan. */
+  static fromName(
+    scope: Construct,
+    id: string,
+    name: string,
+    options?: CredentialLookupOptions,
+  ): ICredential<'vsphere'> {
+    return VsphereCredential.fromId(lookUp(scope, id, name, options));
+  }
+
+  readonly kind = 'vsphere';
+  readonly login: VsphereLogin;
+
+  constructor(scope: Construct, id: string, props: VsphereCredentialProps) {
+    const { vcenter, port, username, password } = props;
+    super(scope, id, props, {
+      vsphereCredentialConfig: { vcenter, vcenterPort: port?.toString(), username, password },
+    });
+    this.login = { vcenter, port, username, password };
+  }
+}
+
+/** AWS keys, for EC2 machines. */
+export class Ec2Credential extends Credential implements ICredential<'ec2'> {
+  /** A credential that Rancher already has. */
+  static fromId(credentialId: string): ICredential<'ec2'> {
+    return { kind: 'ec2', credentialId };
+  }
+
+  /** A credential that Rancher already has, looked up at plan. */
+  static fromName(scope: Construct, id: string, name: string, options?: CredentialLookupOptions): ICredential<'ec2'> {
+    return Ec2Credential.fromId(lookUp(scope, id, name, options));
+  }
+
+  readonly kind = 'ec2';
+
+  constructor(scope: Construct, id: string, props: Ec2CredentialProps) {
+    const { accessKey, secretKey, defaultRegion } = props;
+    super(scope, id, props, { amazonec2CredentialConfig: { accessKey, secretKey, defaultRegion } });
+  }
+}
+
+/** A Linode token, for Linode machines. */
+export class LinodeCredential extends Credential implements ICredential<'linode'> {
+  /** A credential that Rancher already has. */
+  static fromId(credentialId: string): ICredential<'linode'> {
+    return { kind: 'linode', credentialId };
+  }
+
+  /** A credential that Rancher already has, looked up at plan. */
+  static fromName(
+    scope: Construct,
+    id: string,
+    name: string,
+    options?: CredentialLookupOptions,
+  ): ICredential<'linode'> {
+    return LinodeCredential.fromId(lookUp(scope, id, name, options));
+  }
+
+  readonly kind = 'linode';
+
+  constructor(scope: Construct, id: string, props: LinodeCredentialProps) {
+    super(scope, id, props, { linodeCredentialConfig: { token: props.token } });
+  }
+}
+
+/** Keys for an S3 service, for the etcd snapshots of RKE2 and K3s clusters. */
+export class S3Credential extends Credential implements ICredential<'s3'> {
+  /** A credential that Rancher already has. */
+  static fromId(credentialId: string): ICredential<'s3'> {
+    return { kind: 's3', credentialId };
+  }
+
+  /** A credential that Rancher already has, looked up at plan. */
+  static fromName(scope: Construct, id: string, name: string, options?: CredentialLookupOptions): ICredential<'s3'> {
+    return S3Credential.fromId(lookUp(scope, id, name, options));
+  }
+
+  readonly kind = 's3';
+
+  constructor(scope: Construct, id: string, props: S3CredentialProps) {
+    super(scope, id, props, { s3CredentialConfig: { accessKey: props.accessKey, secretKey: props.secretKey } });
+  }
+}

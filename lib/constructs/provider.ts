@@ -1,0 +1,119 @@
+import { join } from 'node:path';
+import { Lazy, TerraformStack } from 'cdktf';
+import { addCustomSynthesis } from 'cdktf/lib/synthesize/synthesizer';
+import { Construct } from 'constructs';
+import { Rancher2Provider as ProviderBinding } from '../generated/provider';
+import { installIntoStack } from '../install';
+import { acknowledge, type Declarations, declarationsOf } from './core/declarations';
+import { unlessEmpty } from './core/objects';
+import { MAIN } from './core/rancher-construct';
+import { StackReview } from './core/stack-review';
+import { asWritten } from './core/text';
+import { type Duration, durationText } from './core/units';
+
+export interface Rancher2ProviderProps {
+  /**
+   * The address of Rancher, with or without `/v3`.
+   *
+   * @default - `RANCHER_URL`
+   */
+  readonly apiUrl?: string;
+
+  /**
+   * An API token, as `name:secret`.
+   *
+   * @default - `RANCHER_TOKEN_KEY`, or `RANCHER_ACCESS_KEY` and `RANCHER_SECRET_KEY`
+   */
+  readonly tokenKey?: string;
+
+  /**
+   * PEM certificates to trust for Rancher's own.
+   *
+   * @default - `RANCHER_CA_CERTS`, or the system's
+   */
+  readonly caCerts?: string;
+
+  /**
+   * Skips the check of Rancher's certificate.
+   *
+   * @default - `RANCHER_INSECURE`, or false
+   */
+  readonly insecure?: boolean;
+
+  /**
+   * A proxy for the requests to Rancher alone.
+   *
+   * @default - `HTTPS_PROXY` and `NO_PROXY` apply
+   */
+  readonly proxyUrl?: string;
+
+  /**
+   * How long one request is retried while Rancher is unavailable.
+   *
+   * @default Duration.minutes(2)
+   */
+  readonly timeout?: Duration;
+
+  /**
+   * Connects without a token, for the `bootstrap` binding only.
+   *
+   * @default - `RANCHER_BOOTSTRAP`, or false
+   */
+  readonly bootstrap?: boolean;
+
+  /**
+   * Tells a further provider in the stack from the first. Constructs choose it with their `provider` prop.
+   *
+   * @default - this is the stack's default provider
+   */
+  readonly alias?: string;
+
+  /**
+   * Ids of the rules whose findings are accepted for every resource of this provider.
+   *
+   * @default - every rule applies
+   */
+  readonly acknowledge?: readonly string[];
+}
+
+const preparedStacks = new WeakSet<TerraformStack>();
+
+/**
+ * The connection to a Rancher server. At synth it checks the stack's Rancher resources against the rules, and puts the
+ * provider beside the stack, so that `init` needs no network.
+ */
+export class Rancher2Provider extends Construct {
+  readonly binding: ProviderBinding;
+
+  constructor(scope: Construct, id: string, props: Rancher2ProviderProps = {}) {
+    super(scope, id);
+    const { acknowledge: acknowledged, timeout, ...settings } = props;
+    const stack = TerraformStack.of(this);
+    const declarations = declarationsOf(this, props.alias);
+    acknowledge(stack, props.alias, acknowledged);
+
+    this.binding = new ProviderBinding(this, MAIN, {
+      ...asWritten({ ...settings, timeout: durationText(timeout) }),
+      acknowledgedRules: Lazy.listValue(
+        { produce: () => [...new Set([...declarations.acknowledged.values()].flat())].sort() },
+        { omitEmpty: true },
+      ),
+    });
+    this.binding.addOverride('air_gap', Lazy.anyValue({ produce: () => airGapBlock(declarations) }));
+
+    if (preparedStacks.has(stack)) return;
+    preparedStacks.add(stack);
+    stack.node.addValidation(new StackReview(stack));
+    addCustomSynthesis(this, {
+      onSynthesize: ({ outdir, manifest }) => installIntoStack(join(outdir, manifest.forStack(stack).workingDirectory)),
+    });
+  }
+}
+
+/** The block takes one site, so the registries of further ones count among its hosts. */
+function airGapBlock({ airGaps }: Declarations): object | undefined {
+  const [first, ...others] = airGaps;
+  if (!first) return undefined;
+  const hosts = [first.internalHosts, ...others.flatMap((other) => [[other.registry.host], other.internalHosts])];
+  return asWritten({ registry: first.registry.host, internal_hosts: unlessEmpty(hosts.flat()) });
+}

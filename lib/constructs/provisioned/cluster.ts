@@ -1,0 +1,155 @@
+import { createHash } from 'node:crypto';
+import type { Construct } from 'constructs';
+import { ClusterV2, type ClusterV2RkeConfigMachinePools } from '../../generated/cluster-v2';
+import { Cluster } from '../clusters/cluster';
+import { type JoinCommandOptions, joinCommandWith } from '../clusters/join-command';
+import { fail } from '../core/objects';
+import { MAIN } from '../core/rancher-construct';
+import { asWritten, holdsToken } from '../core/text';
+import { MachinePool, type MachinePoolOptions, type PoolDefinition } from './machine-pool';
+import type { ProvisionedClusterProps } from './props';
+import { setUpRegistries } from './registries';
+import { type Options, rkeConfigOf } from './rke-config';
+
+export interface InsecureOption {
+  /**
+   * Fetches the install script without checking Rancher's certificate, as a self-signed one requires.
+   *
+   * @default false
+   */
+  readonly insecure?: boolean;
+}
+
+export interface RestoreSnapshotOptions {
+  /** The name of the ETCDSnapshot object, as Rancher lists it under the cluster's snapshots. */
+  readonly snapshot: string;
+
+  /**
+   * What to take from the snapshot besides the data. Bring your code in line, or the next deploy undoes that part.
+   *
+   * @default 'none'
+   */
+  readonly restoreConfig?: 'none' | 'kubernetesVersion' | 'all';
+}
+
+export interface RotateCertificatesOptions {
+  /**
+   * Such as `api-server`, `etcd` or `kubelet`.
+   *
+   * @default - all of them
+   */
+  readonly services?: readonly string[];
+}
+
+export interface Distribution {
+  /** The part of a version that names it. */
+  readonly name: 'rke2' | 'k3s';
+  readonly options: Options;
+}
+
+/** What RKE2 and K3s clusters have in common. Without pools it is a custom cluster, which machines join by command. */
+export abstract class ProvisionedCluster extends Cluster {
+  readonly binding: ClusterV2;
+  readonly clusterId: string;
+  readonly fleetNamespace: string;
+
+  protected readonly pools: MachinePool[] = [];
+  private readonly poolBlocks: ClusterV2RkeConfigMachinePools[] = [];
+  private readonly selfHealing: ProvisionedClusterProps['selfHealing'];
+  private readonly requests = new Map<string, string>();
+
+  protected constructor(scope: Construct, id: string, props: ProvisionedClusterProps, distribution: Distribution) {
+    super(scope, id, props);
+    const { kubernetesVersion } = props;
+    const named = /\+(rke2|k3s)/.exec(kubernetesVersion)?.[1];
+    if (named && named !== distribution.name) {
+      fail(
+        this,
+        `"${kubernetesVersion}" is no version of ${distribution.name}. Use ${named === 'k3s' ? 'K3sCluster' : 'Rke2Cluster'} for it.`,
+      );
+    }
+    this.fleetNamespace = props.fleetNamespace ?? 'fleet-default';
+    this.selfHealing = props.selfHealing;
+    const options = {
+      ...distribution.options,
+      'system-default-registry': props.systemRegistry ?? this.airGap?.registry.host,
+    };
+    this.binding = new ClusterV2(this, MAIN, {
+      ...this.metaArguments,
+      ...asWritten({
+        ...this.sharedAttributes(),
+        kubernetesVersion,
+        fleetNamespace: this.fleetNamespace,
+        localAuthEndpoint: this.authEndpointBlock(),
+        rkeConfig: { ...rkeConfigOf(this, props, options), registries: setUpRegistries(this, props) },
+      }),
+    });
+    this.clusterId = this.binding.clusterV1Id;
+    this.follow(this.binding.rolloutId);
+  }
+
+  /** Adds a pool of Linux machines. Another name is another pool. */
+  addMachinePool(name: string, options: MachinePoolOptions): MachinePool {
+    return this.addPool({ ...options, name, os: 'linux' });
+  }
+
+  joinCommand(options: JoinCommandOptions & InsecureOption): string {
+    const token = this.binding.clusterRegistrationToken.get(0);
+    return joinCommandWith(this, options.insecure ? token.insecureNodeCommand : token.nodeCommand, options);
+  }
+
+  /** Takes an etcd snapshot at the next deploy, and not again until the request id changes. */
+  takeSnapshot(requestId: string): void {
+    this.binding.rkeConfig.putEtcdSnapshotCreate({ generation: this.request('takeSnapshot', requestId) });
+  }
+
+  /** Restores an etcd snapshot at the next deploy, and not again until the request changes. */
+  restoreSnapshot(requestId: string, { snapshot, restoreConfig = 'none' }: RestoreSnapshotOptions): void {
+    const generation = this.request('restoreSnapshot', requestId);
+    this.binding.rkeConfig.putEtcdSnapshotRestore({
+      generation,
+      name: asWritten(snapshot),
+      restoreRkeConfig: restoreConfig,
+    });
+  }
+
+  /** Issues new certificates at the next deploy, and not again until the request id changes. */
+  rotateCertificates(requestId: string, { services }: RotateCertificatesOptions = {}): void {
+    const generation = this.request('rotateCertificates', requestId);
+    this.binding.rkeConfig.putRotateCertificates({ generation, services: asWritten(services?.slice()) });
+  }
+
+  /** Rotates the keys that encrypt secrets at the next deploy, and not again until the request id changes. */
+  rotateEncryptionKeys(requestId: string): void {
+    this.binding.rkeConfig.putRotateEncryptionKeys({ generation: this.request('rotateEncryptionKeys', requestId) });
+  }
+
+  protected addPool(definition: PoolDefinition): MachinePool {
+    const pool = new MachinePool(this, this.childId('pool', definition.name), definition);
+    const { credentialId } = (this.pools[0] ?? pool).machine.credential;
+    if (this.pools.length === 0) this.binding.cloudCredentialSecretName = asWritten(credentialId);
+    this.pools.push(pool);
+    this.poolBlocks.push(pool.block(this.selfHealing, credentialId));
+    this.binding.rkeConfig.putMachinePools([...this.poolBlocks]);
+    // An edit of a machine config replaces machines without changing the cluster.
+    this.waitAfter(`pool/${pool.name}`, pool.binding.rolloutId);
+    return pool;
+  }
+
+  /** Rancher runs an operation whenever its generation differs from the last, so any number serves that is not 0. */
+  private request(operation: string, requestId: string): number {
+    if (!requestId || holdsToken(requestId)) {
+      fail(this, `${operation}() takes a request id that is known at synth, such as a date or a ticket number.`);
+    }
+    const earlier = this.requests.get(operation);
+    if (earlier !== undefined) {
+      fail(
+        this,
+        `${operation}() was already called, with "${earlier}". Rancher holds one such request, so keep only the newest.`,
+      );
+    }
+    this.requests.set(operation, requestId);
+    this.expectReady();
+    return (createHash('sha256').update(requestId).digest().readUInt32BE() >>> 2) + 1;
+  }
+}

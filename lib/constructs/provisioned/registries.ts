@@ -1,0 +1,78 @@
+import { createHash } from 'node:crypto';
+import type { ClusterV2RkeConfigRegistries } from '../../generated/cluster-v2';
+import { SecretV2 } from '../../generated/secret-v2';
+import { entriesOf, fail, unlessEmpty } from '../core/objects';
+import { OUTLIVES_ITS_USERS } from '../core/rancher-construct';
+import { asWritten, holdsToken } from '../core/text';
+import type { Registry } from '../registry';
+import type { ProvisionedCluster } from './cluster';
+import type { ProvisionedClusterProps } from './props';
+
+export interface ClusterRegistry extends Registry {
+  /**
+   * A certificate and its key, as PEM, for a registry that asks for one.
+   *
+   * @default - none
+   */
+  readonly clientCertificate?: { readonly certificate: string; readonly key: string };
+}
+
+export interface RegistryMirror {
+  /** Addresses such as `https://mirror.example.com`, tried in order. */
+  readonly endpoints: readonly string[];
+
+  /**
+   * Regular expressions on the image's path, each with its replacement.
+   *
+   * @default - paths stay as they are
+   */
+  readonly rewrites?: Readonly<Record<string, string>>;
+}
+
+/** Creates the secrets that the registries need, and gives the block that names them. */
+export function setUpRegistries(
+  cluster: ProvisionedCluster,
+  props: ProvisionedClusterProps,
+): ClusterV2RkeConfigRegistries | undefined {
+  const { airGap } = cluster;
+  const own = (props.registries ?? []).map((registry, index) => ({ registry, label: labelOf(registry, index) }));
+  const repeated = own.find(({ label }, index) => own.findIndex((other) => other.label === label) < index);
+  if (repeated) fail(cluster, `'registries' lists ${repeated.registry.host} twice. Merge the two.`);
+  const isRedefined = own.some(({ registry }) => registry.host === airGap?.registry.host);
+  const all: typeof own = airGap && !isRedefined ? [{ registry: airGap.registry, label: 'air-gap' }, ...own] : own;
+
+  const configs = all.map(({ registry: { host, auth, clientCertificate: tls, caCertificate, insecure }, label }) => ({
+    hostname: host,
+    authConfigSecretName:
+      auth && secret(cluster, `${label}-login`, 'basic-auth', { username: auth.username, password: auth.password }),
+    tlsSecretName: tls && secret(cluster, `${label}-tls`, 'tls', { 'tls.crt': tls.certificate, 'tls.key': tls.key }),
+    caBundle: caCertificate,
+    insecure,
+  }));
+  const mirrors = new Map<string, RegistryMirror>([
+    ...(airGap?.mirrors ?? []).map((name) => [name, { endpoints: [`https://${airGap?.registry.host}`] }] as const),
+    ...entriesOf(cluster, 'mirrors', props.mirrors),
+  ]);
+  if (configs.length === 0 && mirrors.size === 0) return undefined;
+  return {
+    configs: unlessEmpty(configs),
+    mirrors: unlessEmpty(
+      [...mirrors].map(([hostname, { endpoints, rewrites }]) => ({ hostname, endpoints: [...endpoints], rewrites })),
+    ),
+  };
+}
+
+/** Stays the same when other registries come and go, unless the host is a token. */
+function labelOf({ host }: Registry, index: number): string {
+  return `registry-${holdsToken(host) ? index : createHash('sha256').update(host).digest('hex').slice(0, 8)}`;
+}
+
+/** Rancher looks for it in its own cluster, beside the cluster's object. */
+function secret(cluster: ProvisionedCluster, label: string, type: string, data: Record<string, string>): string {
+  const name = `${cluster.name}-${label}`;
+  return new SecretV2(cluster, label, {
+    ...asWritten({ clusterId: 'local', namespace: cluster.fleetNamespace, name, type: `kubernetes.io/${type}`, data }),
+    provider: cluster.provider?.binding,
+    lifecycle: OUTLIVES_ITS_USERS,
+  }).name;
+}

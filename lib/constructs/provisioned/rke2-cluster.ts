@@ -1,0 +1,102 @@
+import type { Construct } from 'constructs';
+import { merge, settingsOf } from '../core/objects';
+import { asWritten, yamlUnlessEmpty } from '../core/text';
+import { type InsecureOption, ProvisionedCluster } from './cluster';
+import type { MachinePool, PoolDefinition, WindowsMachinePoolOptions } from './machine-pool';
+import type { ProvisionedClusterProps } from './props';
+import { vsphereCharts, type VsphereCloudProvider } from './vsphere-cloud-provider';
+
+export interface Rke2ClusterProps extends ProvisionedClusterProps {
+  /**
+   * The network plugin. It cannot change later. Windows nodes need `calico` or `flannel`.
+   *
+   * @default 'calico'
+   */
+  readonly cni?: 'calico' | 'canal' | 'cilium' | 'flannel' | 'none';
+
+  /**
+   * Runs Multus in front of that plugin, for pods with several networks.
+   *
+   * @default false
+   */
+  readonly multus?: boolean;
+
+  /**
+   * A hardening profile, such as `cis`. The machines' image has to meet its requirements.
+   *
+   * @default - none
+   */
+  readonly profile?: string;
+
+  /**
+   * Runs the vSphere CPI and CSI, with the login and the datacenters of the pools.
+   *
+   * @default false
+   */
+  readonly vsphereCloudProvider?: boolean | VsphereCloudProvider;
+}
+
+/** At boot, Rancher's agent and RKE2 otherwise race, and the worker can be left with a failed plan. */
+const WINDOWS_AGENT_ENV = { CATTLE_ENABLE_WINS_DELAYED_START: 'true', CATTLE_ENABLE_WINS_SERVICE_DEPENDENCY: 'true' };
+
+/** An RKE2 cluster. Without pools it is a custom cluster, which machines join by command. */
+export class Rke2Cluster extends ProvisionedCluster {
+  private missingVsphereSettings: string[] = [];
+  private hasWindows = false;
+
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly props: Rke2ClusterProps,
+  ) {
+    const { cni = 'calico', multus, profile, vsphereCloudProvider } = props;
+    const options = {
+      cni: multus ? `multus,${cni}` : cni,
+      profile,
+      'cloud-provider-name': vsphereCloudProvider ? 'rancher-vsphere' : undefined,
+    };
+    super(scope, id, props, { name: 'rke2', options });
+    this.putVsphereCharts();
+    this.node.addValidation({ validate: () => this.missingVsphereSettings });
+  }
+
+  /** Adds a pool of Windows workers, and the agent settings with which they come back from a restart. */
+  addWindowsMachinePool(name: string, options: WindowsMachinePoolOptions): MachinePool {
+    this.prepareForWindows();
+    return this.addPool({ ...options, name, os: 'windows', roles: ['worker'] });
+  }
+
+  /** The PowerShell command that joins a Windows worker. Asking for it adds the agent settings that those need. */
+  windowsJoinCommand({ insecure }: InsecureOption = {}): string {
+    this.prepareForWindows();
+    this.putVsphereCharts();
+    const token = this.binding.clusterRegistrationToken.get(0);
+    return insecure ? token.insecureWindowsNodeCommand : token.windowsNodeCommand;
+  }
+
+  protected override addPool(definition: PoolDefinition): MachinePool {
+    const pool = super.addPool(definition);
+    this.putVsphereCharts();
+    return pool;
+  }
+
+  private prepareForWindows(): void {
+    if (!this.hasWindows) this.binding.putAgentEnvVars(asWritten(this.agentEnvVars(WINDOWS_AGENT_ENV) ?? []));
+    this.hasWindows = true;
+  }
+
+  private putVsphereCharts(): void {
+    const settings = settingsOf(this.props.vsphereCloudProvider);
+    if (!settings) return;
+    const machines = this.pools.map(({ machine }) => machine);
+    const { plain, secret, missing } = vsphereCharts(settings, machines, this.hasWindows);
+    this.missingVsphereSettings = missing;
+    Object.assign(
+      this.binding.rkeConfig,
+      asWritten({
+        chartValues: yamlUnlessEmpty(merge(this, plain, this.props.chartValues)),
+        secretChartValues: yamlUnlessEmpty(merge(this, secret, this.props.secretChartValues)),
+      }),
+    );
+  }
+}

@@ -1,0 +1,39 @@
+import type { Construct } from 'constructs';
+import { Cluster as ClusterBinding } from '../../generated/cluster';
+import { Cluster } from '../clusters/cluster';
+import { type JoinCommandOptions, joinCommandWith } from '../clusters/join-command';
+import { MAIN } from '../core/rancher-construct';
+import { asWritten } from '../core/text';
+import { NodePool, type NodePoolOptions } from './node-pool';
+import type { Rke1ClusterProps } from './props';
+import { rkeConfigOf } from './rke-config';
+
+/** An RKE1 cluster, for Rancher up to 2.11. Without pools it is a custom cluster, which machines join by command. */
+export class Rke1Cluster extends Cluster {
+  readonly binding: ClusterBinding;
+  readonly clusterId: string;
+
+  constructor(scope: Construct, id: string, props: Rke1ClusterProps = {}) {
+    super(scope, id, props);
+    this.binding = new ClusterBinding(this, MAIN, {
+      ...this.metaArguments,
+      ...asWritten({
+        ...this.sharedAttributes(),
+        description: props.description,
+        clusterAuthEndpoint: this.authEndpointBlock(),
+        rkeConfig: rkeConfigOf(this, props, this.airGap),
+      }),
+    });
+    this.clusterId = this.binding.id;
+    this.follow(this.binding.rolloutId);
+  }
+
+  /** Adds a pool of that name. */
+  addNodePool(name: string, options: NodePoolOptions): NodePool {
+    return new NodePool(this, this.childId('pool', name), { ...options, name, cluster: this });
+  }
+
+  joinCommand(options: JoinCommandOptions): string {
+    return joinCommandWith(this, this.binding.clusterRegistrationToken.get(0).nodeCommand, options);
+  }
+}

@@ -1,0 +1,151 @@
+import { Annotations } from 'cdktf';
+import type { Construct } from 'constructs';
+import { parseDocument } from 'yaml';
+import { NodeTemplate as NodeTemplateBinding } from '../../generated/node-template';
+import { type AirGap, airGapOf, type AirGapOption } from '../air-gap';
+import type { NodeOptions } from '../clusters/nodes';
+import { isPlainObject, unlessEmpty } from '../core/objects';
+import { MAIN, OUTLIVES_ITS_USERS, RancherConstruct, type RancherConstructProps } from '../core/rancher-construct';
+import { asWritten } from '../core/text';
+import { Size } from '../core/units';
+import type { CloudConfig } from '../machines/cloud-config';
+import { driverBlock, type Machine } from '../machines/machine';
+
+export interface DockerOptions {
+  /**
+   * The script that installs Docker on a machine without it, or `none`.
+   *
+   * @default - the air gap's, or else Rancher's setting `engine-install-url`
+   */
+  readonly installUrl?: string;
+
+  /** @default - Docker's choice */
+  readonly storageDriver?: string;
+
+  /**
+   * Addresses to pull Docker Hub's images through.
+   *
+   * @default - the air gap's registry if it mirrors `docker.io`, or else none
+   */
+  readonly registryMirrors?: readonly string[];
+
+  /**
+   * Registries whose certificates are not checked.
+   *
+   * @default - the air gap's registry if it is `insecure`, or else none
+   */
+  readonly insecureRegistries?: readonly string[];
+
+  /**
+   * Environment variables of the daemon, such as `HTTPS_PROXY`.
+   *
+   * @default - none
+   */
+  readonly env?: Readonly<Record<string, string>>;
+
+  /**
+   * Further flags of the daemon.
+   *
+   * @default - none
+   */
+  readonly options?: Readonly<Record<string, string>>;
+}
+
+export interface NodeTemplateOptions extends RancherConstructProps, AirGapOption, NodeOptions {
+  /**
+   * The name in Rancher.
+   *
+   * @default - the construct's id
+   */
+  readonly name?: string;
+
+  /** @default - none */
+  readonly description?: string;
+
+  /** @default - see each option */
+  readonly docker?: DockerOptions;
+}
+
+export type NodeTemplateProps = Machine & NodeTemplateOptions;
+
+/** A node template in Rancher, from this stack or from elsewhere. */
+export interface INodeTemplate {
+  /** Such as `cattle-global-nt:nt-abcde`. */
+  readonly templateId: string;
+}
+
+const VSPHERE_SIZES = { memory: Size.gibibytes(2), disk: Size.mebibytes(20_000) };
+
+/** What the machines of RKE1 node pools are made from. A change reaches only the machines that are made afterwards. */
+export class NodeTemplate extends RancherConstruct implements INodeTemplate {
+  /** A template that Rancher already has. */
+  static fromId(templateId: string): INodeTemplate {
+    return { templateId };
+  }
+
+  readonly binding: NodeTemplateBinding;
+  readonly templateId: string;
+
+  constructor(scope: Construct, id: string, props: NodeTemplateProps) {
+    super(scope, id, props);
+    const airGap = airGapOf(this, props);
+    const docker = dockerIn(airGap, props.docker);
+    this.binding = new NodeTemplateBinding(this, MAIN, {
+      ...this.metaArguments,
+      ...asWritten({
+        name: props.name ?? id,
+        description: props.description,
+        cloudCredentialId: props.credential.credentialId,
+        labels: props.labels,
+        nodeTaints: unlessEmpty(props.taints?.slice()),
+        engineInstallUrl: docker.installUrl,
+        engineStorageDriver: docker.storageDriver,
+        engineRegistryMirror: docker.registryMirrors?.slice(),
+        engineInsecureRegistry: docker.insecureRegistries?.slice(),
+        engineEnv: docker.env,
+        engineOpt: docker.options,
+        ...driverBlock(this, this.trustingRegistry(props, airGap), VSPHERE_SIZES),
+      }),
+      lifecycle: OUTLIVES_ITS_USERS,
+    });
+    this.templateId = this.binding.id;
+  }
+
+  /** RKE1 has no setting for a registry's certificate, so cloud-init puts it where Docker looks. */
+  private trustingRegistry(machine: Machine & { cloudConfig?: CloudConfig }, airGap: AirGap | undefined): Machine {
+    if (!airGap?.registry.caCertificate) return machine;
+    const file = { path: `/etc/docker/certs.d/${airGap.registry.host}/ca.crt`, content: airGap.registry.caCertificate };
+    const config = machine.credential.kind === 'linode' ? undefined : contentOf(machine.cloudConfig ?? {});
+    const files: unknown = config?.write_files ?? [];
+    if (config && Array.isArray(files)) {
+      const cloudConfig = { ...config, write_files: [...(files as unknown[]), file] };
+      return { ...machine, cloudConfig };
+    }
+    Annotations.of(this).addWarning(
+      "The air gap's CA certificate cannot be added to these machines' cloud-config. " +
+        `Give 'cloudConfig' as an object, or make sure that the image trusts the registry.`,
+    );
+    return machine;
+  }
+}
+
+function contentOf(config: CloudConfig): Readonly<Record<string, unknown>> | undefined {
+  if (typeof config !== 'string') return isPlainObject(config) ? config : undefined;
+  // Another first line, such as a script's or a Jinja template's, would be lost.
+  if (!config.startsWith('#cloud-config')) return undefined;
+  const document = parseDocument(config, { version: '1.1' });
+  const content: unknown = document.errors.length === 0 && (document.toJS() ?? {});
+  return isPlainObject(content) ? content : undefined;
+}
+
+function dockerIn(airGap: AirGap | undefined, docker: DockerOptions = {}): DockerOptions {
+  if (!airGap) return docker;
+  const { host, insecure } = airGap.registry;
+  const mirrorsHub = airGap.mirrors.some((name) => name === 'docker.io' || name === '*');
+  return {
+    ...docker,
+    installUrl: docker.installUrl ?? airGap.dockerInstallUrl ?? 'none',
+    registryMirrors: docker.registryMirrors ?? (mirrorsHub ? [`https://${host}`] : undefined),
+    insecureRegistries: docker.insecureRegistries ?? (insecure ? [host] : undefined),
+  };
+}
