@@ -17,7 +17,10 @@ async function start(file, server) {
 
 const setVariables = (terraform, values) => terraform.write(JSON.stringify(values), 'terraform.tfvars.json');
 const stored = (type) => (simulator.snapshot()[type] ?? []).filter(({ id }) => id !== 'local');
-const kubelets = () => stored('node').filter(({ clusterId }) => clusterId !== 'local').map((node) => node.info?.kubernetes.kubeletVersion);
+const kubelets = () =>
+  stored('node')
+    .filter(({ clusterId }) => clusterId !== 'local')
+    .map((node) => node.info?.kubernetes.kubeletVersion);
 
 /** Forgets the resources, imports them again, and gives the attributes that the same plan would then change. */
 async function changesAfterImport(terraform, addresses) {
@@ -34,7 +37,9 @@ async function changesAfterImport(terraform, addresses) {
 
 function changedLeaves(before, after, name = '') {
   if (after === null || typeof after !== 'object') return before === after ? [] : [name];
-  return Object.keys(after).flatMap((key) => changedLeaves(before?.[key], after[key], Array.isArray(after) ? name : key));
+  return Object.keys(after).flatMap((key) =>
+    changedLeaves(before?.[key], after[key], Array.isArray(after) ? name : key),
+  );
 }
 
 async function destroyAll(terraform) {
@@ -89,7 +94,9 @@ describe('on a server with no internet', () => {
     await setVariables(terraform, { quantity: 3 }).apply();
     expect(terraform.state()['rancher2_cluster_sync.this'].nodes).toHaveLength(3);
     await terraform.expectEmptyPlan();
-    expect(await changesAfterImport(terraform, [CLUSTER, 'rancher2_node_template.this', 'rancher2_node_pool.this'])).toEqual([]);
+    expect(
+      await changesAfterImport(terraform, [CLUSTER, 'rancher2_node_template.this', 'rancher2_node_pool.this']),
+    ).toEqual([]);
     await destroyAll(terraform);
   });
 
@@ -99,7 +106,9 @@ describe('on a server with no internet', () => {
     expect((await terraform.fail('apply')).output).toContain('air-gap-iso');
     expect(simulator.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
 
-    expect((await terraform.write('', 'provider.tf').fail('apply')).output).toMatch(/Timed out[^]*vault-1[^]*boot2docker\.iso/);
+    expect((await terraform.write('', 'provider.tf').fail('apply')).output).toMatch(
+      /Timed out[^]*vault-1[^]*boot2docker\.iso/,
+    );
     expect(terraform.tainted()).toEqual([]);
   });
 });
@@ -121,6 +130,8 @@ test('on EC2, in-tree aws is refused on 1.27, a failing kubelet is quoted, and e
   await setVariables(terraform, { kubernetes_version: 'v1.27.11-rancher1-1' }).apply();
   expect(kubelets()).toEqual(['v1.27.11', 'v1.27.11', 'v1.27.11']);
   await terraform.expectEmptyPlan();
-  expect(await changesAfterImport(terraform, [CLUSTER, 'rancher2_node_template.this', 'rancher2_node_pool.this[0]'])).toEqual([]);
+  expect(
+    await changesAfterImport(terraform, [CLUSTER, 'rancher2_node_template.this', 'rancher2_node_pool.this[0]']),
+  ).toEqual([]);
   await destroyAll(terraform);
 });

@@ -2,7 +2,6 @@ import { block, blocks, bool, exclusive, int, string, stringMap } from '../../pl
 import { normanMetadata, rolloutFields } from '../core/common-fields';
 import { agentCustomization, agentEnvVars } from './agent-fields';
 import { kubeconfigFields } from './kubeconfig';
-import { kubernetesVersion } from './kubernetes-version';
 import { projectFields } from './projects';
 import { registrationTokenField } from './registration';
 import { rkeConfig } from './rke';
@@ -17,7 +16,6 @@ function importedUpgrades(distribution: 'RKE2' | 'K3s', example: string) {
       version: string(`The version to upgrade to, such as \`${example}\`. Rancher never downgrades.`, {
         ...sticky,
         api: 'kubernetesVersion',
-        format: kubernetesVersion,
       }),
       upgrade_strategy: block(
         'How an upgrade is rolled out over the nodes.',

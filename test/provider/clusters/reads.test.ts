@@ -9,13 +9,22 @@ describe('what Rancher does to rke_config is no drift', () => {
     ['the PodSecurity plugin', rke1(kubeApi({ always_pull_images: true }), restricted)],
     [
       'the PodSecurity plugin beside our own',
-      rke1(kubeApi({ admission_configuration: { plugins: [{ name: 'EventRateLimit', configuration: limits }] } }), restricted),
+      rke1(
+        kubeApi({ admission_configuration: { plugins: [{ name: 'EventRateLimit', configuration: limits }] } }),
+        restricted,
+      ),
     ],
     ['cri-dockerd turned on over false', rke1({ enable_cri_dockerd: false })],
     ['cri-dockerd turned on unasked', rke1()],
-    ['a version without its v', rke1({ kubernetes_version: '1.31.9-rancher1-1' })],
-    ['defaults in place of empty values', rke1({ kubernetes_version: '', services: { etcd: { extra_args: {}, creation: '' } } })],
-    ['an AWS key moved to a secret', rke1({ services: { kubelet: { extra_env: ['AWS_SECRET_ACCESS_KEY=hush-hush', 'A=b'] } } })],
+    ['a range in place of a version', rke1({ kubernetes_version: '1.31.x' })],
+    [
+      'defaults in place of empty values',
+      rke1({ kubernetes_version: '', services: { etcd: { extra_args: {}, creation: '' } } }),
+    ],
+    [
+      'an AWS key moved to a secret',
+      rke1({ services: { kubelet: { extra_env: ['AWS_SECRET_ACCESS_KEY=hush-hush', 'A=b'] } } }),
+    ],
   ])('%s', async (_, config) => {
     const { cluster } = await rig();
     await cluster.apply(config);
@@ -88,7 +97,11 @@ test('a state of schema version 1 opens with its maps as YAML', async () => {
     event_rate_limit: [{ enabled: true, configuration: { kind: 'Configuration' } }],
     secrets_encryption_config: [{ enabled: true, custom_config: {} }],
   };
-  const stored = { id: 'c-abcde', enable_cluster_monitoring: false, rke_config: [{ services: [{ kube_api: [kube_api] }] }] };
+  const stored = {
+    id: 'c-abcde',
+    enable_cluster_monitoring: false,
+    rke_config: [{ services: [{ kube_api: [kube_api] }] }],
+  };
   expect((await cluster.open(stored, 1)).rke_config.services.kube_api).toMatchObject({
     admission_configuration: null,
     event_rate_limit: { enabled: true, configuration: 'kind: Configuration\n' },

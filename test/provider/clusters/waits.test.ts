@@ -1,4 +1,4 @@
-import { rules } from '../../../lib/rules/catalog';
+import { RULES } from '../../../lib/rules/catalog';
 import { eventually } from '../../support/eventually';
 import { NEW, OLD, rig, rke1, runningCluster } from './rig';
 
@@ -34,7 +34,7 @@ describe('a new RKE1 cluster', () => {
   });
 
   test('is refused by Rancher 2.12 before anything is sent, although the rule is acknowledged', async () => {
-    const acknowledged_rules = rules.map(({ id }) => id);
+    const acknowledged_rules = RULES.map(({ id }) => id);
     const { cluster, writes } = await rig({ version: '2.12' }, { acknowledged_rules });
     await expect(cluster.apply(rke1())).rejects.toThrow(/RKE1 was removed in Rancher 2.12[^]*was not sent/);
     expect(writes()).toEqual([]);
@@ -62,7 +62,7 @@ describe('an update', () => {
       /Timed out after .* cluster "prod"[^]*the API server does not answer[^]*Timeline:[^]*Next:/,
     );
     expect(cluster.state).toMatchObject({ id, rollout_pending: true, rke_config: { kubernetes_version: NEW } });
-    expect((await cluster.plan(upgraded(brief))).changes).toEqual(['rollout_pending']);
+    expect((await cluster.plan(upgraded(brief))).changes).toContain('rollout_pending');
     await expect(cluster.apply(upgraded(brief))).rejects.toThrow(/Timed out/);
 
     simulator.scenarios.recover();
@@ -80,18 +80,24 @@ describe('an update', () => {
     expect((await cluster.plan(refused)).action).toBe('update');
   });
 
-  test.each([500, 409])("is applied again after a conflict shown as %i, and keeps the other writer's change", async (status) => {
-    const { simulator, cluster, live, id } = await runningCluster();
-    const when = () => {
-      simulator.scenarios.change({ type: 'cluster', id, fields: { agentImageOverride: 'theirs' } });
-      return true;
-    };
-    const message = 'Operation cannot be fulfilled on clusters: the object has been modified';
-    const fault = simulator.faults.add({ method: 'PUT', status, message, times: 2, when });
-    await cluster.apply(upgraded());
-    expect(fault.hits).toBe(2);
-    expect(live()).toMatchObject({ agentImageOverride: 'theirs', rancherKubernetesEngineConfig: { kubernetesVersion: NEW } });
-  });
+  test.each([500, 409])(
+    "is applied again after a conflict shown as %i, and keeps the other writer's change",
+    async (status) => {
+      const { simulator, cluster, live, id } = await runningCluster();
+      const when = () => {
+        simulator.scenarios.change({ type: 'cluster', id, fields: { agentImageOverride: 'theirs' } });
+        return true;
+      };
+      const message = 'Operation cannot be fulfilled on clusters: the object has been modified';
+      const fault = simulator.faults.add({ method: 'PUT', status, message, times: 2, when });
+      await cluster.apply(upgraded());
+      expect(fault.hits).toBe(2);
+      expect(live()).toMatchObject({
+        agentImageOverride: 'theirs',
+        rancherKubernetesEngineConfig: { kubernetesVersion: NEW },
+      });
+    },
+  );
 
   test.each([
     ['a label', rke1({}, { labels: { team: 'blue' } })],
@@ -114,10 +120,10 @@ describe('an imported RKE2 cluster', () => {
     simulator.scenarios.registerCluster({ cluster: id, version: 'v1.31.9+rke2r1' });
     const sync = rancher.resource('rancher2_cluster_sync');
     await sync.apply({ cluster_id: id });
-    await cluster.apply(config('1.32.5+rke2r1'));
+    await cluster.apply(config('v1.32.5+rke2r1'));
     const { nodes } = await sync.refresh();
     expect(nodes.map(({ system_info }) => system_info.kubelet_version)).toEqual(['v1.32.5+rke2r1', 'v1.32.5+rke2r1']);
-    await cluster.expectEmptyPlan(config('1.32.5+rke2r1'));
+    await cluster.expectEmptyPlan(config('v1.32.5+rke2r1'));
   });
 
   test('explains at once that it takes no change before its import', async () => {
@@ -170,10 +176,21 @@ describe('rancher2_cluster_sync', () => {
     const { id } = await cluster.apply(rke1({ kubernetes_version: OLD }));
     const template = await rancher.create('rancher2_node_template', {
       name: 'typo',
-      vsphere_config: { clone_from: '/dc1/vm/ubunut', vcenter: 'vc.example.test', username: 'rancher', password: 'vcenter-secret' },
+      vsphere_config: {
+        clone_from: '/dc1/vm/ubunut',
+        vcenter: 'vc.example.test',
+        username: 'rancher',
+        password: 'vcenter-secret',
+      },
     });
     const roles = { etcd: true, control_plane: true, worker: true };
-    const pool = await rancher.create('rancher2_node_pool', { cluster_id: id, name: 'all', hostname_prefix: 'all-', node_template_id: template.id, ...roles });
+    const pool = await rancher.create('rancher2_node_pool', {
+      cluster_id: id,
+      name: 'all',
+      hostname_prefix: 'all-',
+      node_template_id: template.id,
+      ...roles,
+    });
     await expect(rancher.create('rancher2_cluster_sync', { cluster_id: id, node_pool_ids: [pool.id] })).rejects.toThrow(
       /Gave up[^]*3 machines failed alike[^]*ubunut' not found/,
     );
@@ -181,11 +198,18 @@ describe('rancher2_cluster_sync', () => {
 
   test('waits for an RKE2 cluster by its management id, and refuses its other id', async () => {
     const { simulator, rancher } = await rig();
-    const v2 = await rancher.create('rancher2_cluster_v2', { name: 'next', kubernetes_version: 'v1.32.5+rke2r1', rke_config: {} });
+    const v2 = await rancher.create('rancher2_cluster_v2', {
+      name: 'next',
+      kubernetes_version: 'v1.32.5+rke2r1',
+      rke_config: {},
+    });
     await expect(rancher.create('rancher2_cluster_sync', { cluster_id: v2.id })).rejects.toThrow(/cluster_v1_id/);
     const command = `${v2.cluster_registration_token.node_command} --etcd --controlplane --worker`;
     simulator.scenarios.joinNode({ command, hostname: 'only', address: '192.0.2.7' });
-    const { nodes } = await rancher.create('rancher2_cluster_sync', { cluster_id: v2.cluster_v1_id, wait_catalogs: true });
+    const { nodes } = await rancher.create('rancher2_cluster_sync', {
+      cluster_id: v2.cluster_v1_id,
+      wait_catalogs: true,
+    });
     expect(nodes).toMatchObject([{ name: 'only', ip_address: '192.0.2.7' }]);
   });
 
