@@ -1,4 +1,5 @@
 import type { Provider } from '../plugin/definitions';
+import { auth } from './auth';
 import { catalog } from './catalog';
 import { clusters } from './clusters';
 import type { ProviderContext, Settings } from './core/context';
@@ -8,7 +9,7 @@ import { kubernetesObjects } from './kubernetes';
 import { provisioning } from './provisioning';
 import { settingsFields } from './settings';
 
-const families: readonly Family[] = [clusters, catalog, machines, provisioning, kubernetesObjects];
+const families: readonly Family[] = [auth, clusters, catalog, machines, provisioning, kubernetesObjects];
 
 export const provider: Provider<ProviderContext> = {
   description: 'Manages Rancher, and RKE1, RKE2 and K3s clusters through it.',

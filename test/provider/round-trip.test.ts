@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from 'node:crypto';
 import fc from 'fast-check';
 import { readDocument } from '../../lib/plugin/mapping/read';
 import { writeDocument } from '../../lib/plugin/mapping/write';
@@ -10,8 +11,10 @@ import { complete, differences } from '../support/in-process';
 
 const word = fc.stringMatching(/^[a-z][a-z0-9]{2,6}$/);
 
+const rsaKey = generateKeyPairSync('rsa', { modulusLength: 1024 }).privateKey.export({ type: 'pkcs1', format: 'pem' });
+
 /** Each text format accepts at least one of these. */
-const FORMATTED = ['text: "${a}"', '{"key":["value"]}', '12', '90s', 'dGV4dA==', 'https://example.test/a'];
+const FORMATTED = ['text: "${a}"', '{"key":["value"]}', '12', '90s', 'dGV4dA==', 'https://example.test/a', rsaKey];
 
 function anyAttribute(field) {
   const text = field.oneOf ? fc.constantFrom(...field.oneOf.filter(Boolean)) : word;

@@ -10,6 +10,7 @@ import { NODE_SHAPES } from './shapes/node';
 import { RKE_SHAPES } from './shapes/rke';
 import { RKE_CLOUD_SHAPES } from './shapes/rke-cloud';
 import { RKE_NETWORK_SHAPES } from './shapes/rke-network';
+import { AUTH_CONFIG_TYPES } from './types/auth-config';
 import { cloudCredential } from './types/cloud-credential';
 import { cluster } from './types/cluster';
 import { etcdBackup } from './types/etcd-backup';
@@ -53,6 +54,7 @@ const V3_TYPES: V3Type[] = [
   nodePool,
   node,
   etcdBackup,
+  ...AUTH_CONFIG_TYPES,
 ];
 
 export function installV3(world: World): void {

@@ -1,0 +1,161 @@
+import type { Resource } from '../../plugin/definitions';
+import { type Diagnostic, DiagnosticError } from '../../plugin/diagnostics';
+import { writeDocument } from '../../plugin/mapping/write';
+import { bool, type Fields, string, stringList } from '../../plugin/schema/fields';
+import { isZero, type JsonObject, type Values } from '../../plugin/values';
+import type { RancherClient } from '../../rancher/client';
+import { stringAt } from '../../rancher/json';
+import { waitFor } from '../../readiness/wait';
+import { normanMetadata } from '../core/common-fields';
+import type { ProviderContext } from '../core/context';
+import { norman } from '../core/norman-store';
+import type { Operation } from '../core/operation';
+import { resourceOf } from '../core/resource';
+import type { Store } from '../core/store';
+
+/** One way of logging in to Rancher. The server holds exactly one object for each, from the start. */
+export interface LoginProvider {
+  /** What follows `rancher2_auth_config_`. Without its underscores, it is the object's id. */
+  readonly name: string;
+  readonly title: string;
+  /** The collection under `/v3` that takes its writes. */
+  readonly collection: string;
+  readonly fields: Fields;
+  /** The first release of Rancher that has it, if that is a recent one. */
+  readonly since?: string;
+  /** Replaces the PUT while it is enabled. */
+  readonly enable?: (api: Collection, id: string, body: JsonObject) => Promise<JsonObject>;
+  /** Takes out of a body what a PUT does not accept. */
+  readonly settingsOf?: (body: JsonObject) => JsonObject;
+}
+
+export type Collection = ReturnType<RancherClient['v3']>;
+
+export const required = { required: true } as const;
+export const computed = { computed: true } as const;
+export const hiddenSecret = { required: true, sensitive: true, writeOnly: true } as const;
+
+/** `unlocked` while Rancher has yet to erase the settings, users and bindings of a provider that gets disabled. */
+const CLEANUP_ANNOTATION = 'management.cattle.io/auth-provider-cleanup';
+
+const commonFields = {
+  name: string("The login provider's name in Rancher.", { output: true }),
+  type: string("The login provider's type in Rancher's API.", { output: true }),
+  enabled: bool('Offer this login. Turning it off makes Rancher delete the users and bindings that came through it.', {
+    default: true,
+  }),
+  access_mode: string(
+    'Who may log in: anyone (`unrestricted`), `allowed_principal_ids` and members of clusters and projects ' +
+      '(`restricted`), or only `allowed_principal_ids` (`required`).',
+    { default: 'unrestricted', oneOf: ['required', 'restricted', 'unrestricted'] },
+  ),
+  allowed_principal_ids: stringList('The users and groups that may log in, such as `github_team://1234`.'),
+  ...normanMetadata,
+};
+
+/** What each run is enabling, since Terraform applies resources side by side and Rancher itself does not check. */
+const beingEnabled = new WeakMap<ProviderContext, string>();
+
+export function authConfig(provider: LoginProvider): Resource<ProviderContext> {
+  const id = provider.name.replaceAll('_', '');
+  const fields: Fields = { ...commonFields, ...provider.fields };
+  const store = storeOf(provider, id);
+  return resourceOf({
+    type: `rancher2_auth_config_${provider.name}`,
+    description:
+      `Login through ${provider.title}. Only one login provider can be enabled beside the local one. Destroying this ` +
+      `disables it.${provider.since ? ` Needs Rancher ${provider.since} or later.` : ''}`,
+    fields,
+    store,
+    timeouts: false,
+    existingId: () => id,
+    validate: (config) => checkAccess(config),
+    beforeWrite: ({ planned }, operation) => checkAvailable(provider, id, planned.enabled === true, operation),
+    async afterWrite({ planned, document }, operation) {
+      if (!awaitsCleanup(document)) return;
+      // The clean-up erases the settings that were just written.
+      const live = await awaitCleanup(id, operation);
+      await store.open(operation.client, planned).update(id, writeDocument(fields, planned, { live }));
+    },
+    isGone: (document) => !document.enabled && !document.accessMode,
+    async remove(_state, operation) {
+      const { client } = operation;
+      const isDisabled = async (): Promise<true | undefined> =>
+        (await client.v3('authConfigs').get(id))?.enabled ? undefined : true;
+      const disable = async (): Promise<unknown> => client.v3(provider.collection).action(id, 'disable');
+      if (!(await isDisabled())) await operation.sendOnce(disable, isDisabled);
+      await awaitCleanup(id, operation);
+    },
+  });
+}
+
+function storeOf({ collection, enable, settingsOf }: LoginProvider, id: string): Store {
+  const store = norman({
+    collection: 'authConfigs',
+    importId: id,
+    parseImportId: (given) => (given === id ? { id } : undefined),
+  });
+  return {
+    ...store,
+    open: (client, values) => ({
+      ...store.open(client, values),
+      update: (_id, body) =>
+        enable && body.enabled
+          ? enable(client.v3(collection), id, body)
+          : client.v3(collection).update(id, settingsOf?.(body) ?? body),
+    }),
+  };
+}
+
+function checkAccess({ access_mode: mode, allowed_principal_ids: allowed }: Values): Diagnostic[] {
+  if (typeof mode !== 'string' || !/^(required|restricted)$/i.test(mode) || !isZero(allowed)) return [];
+  const summary = `access_mode "${mode}" needs allowed_principal_ids`;
+  const detail = 'List the users and groups that may log in, or set access_mode = "unrestricted".';
+  return [{ severity: 'error', summary, detail, path: ['allowed_principal_ids'] }];
+}
+
+async function checkAvailable(
+  { title, since }: LoginProvider,
+  id: string,
+  enabling: boolean,
+  { client, context }: Operation,
+): Promise<void> {
+  const all = await client.v3('authConfigs').list();
+  const own = all.find((config) => config.id === id);
+  if (!own) {
+    const release = since ? `It needs Rancher ${since} or later, and` : 'It needs';
+    throw new DiagnosticError(`Rancher offers no login through ${title}`, `${release} a token that may manage logins.`);
+  }
+  if (!enabling || own.enabled) return;
+  const enabled = all.find((config) => config.enabled && config.id !== 'local');
+  const rival = stringAt(enabled, 'id') ?? beingEnabled.get(context) ?? id;
+  if (rival !== id) {
+    throw new DiagnosticError(
+      `Cannot enable "${id}" while the login provider "${rival}" is enabled`,
+      `Rancher supports one beside the local one. Destroy "${rival}" or set its enabled = false, and apply again. ` +
+        'Rancher then deletes the users and bindings that came through it.',
+    );
+  }
+  beingEnabled.set(context, id);
+}
+
+function awaitsCleanup(document: JsonObject | undefined): boolean {
+  return !document?.enabled && stringAt(document, 'annotations', CLEANUP_ANNOTATION) === 'unlocked';
+}
+
+async function awaitCleanup(id: string, operation: Operation): Promise<JsonObject | undefined> {
+  const api = operation.client.withoutRetries().v3('authConfigs');
+  let latest: JsonObject | undefined;
+  await waitFor({
+    ...operation.waiting,
+    subject: `login provider "${id}"`,
+    goal: 'be disabled',
+    confirmations: 0,
+    observe: async () => (latest = await api.get(id)),
+    assess: (document) =>
+      awaitsCleanup(document)
+        ? { state: 'progressing', reason: 'Rancher is deleting its users and bindings' }
+        : { state: 'ready' },
+  });
+  return latest;
+}
