@@ -1,4 +1,5 @@
 import type { Provider } from '../plugin/definitions';
+import { access } from './access';
 import { auth } from './auth';
 import { catalog } from './catalog';
 import { clusters } from './clusters';
@@ -6,10 +7,22 @@ import type { ProviderContext, Settings } from './core/context';
 import type { Family } from './core/family';
 import { machines } from './machines';
 import { kubernetesObjects } from './kubernetes';
+import { projects } from './projects';
 import { provisioning } from './provisioning';
+import { server } from './server';
 import { settingsFields } from './settings';
 
-const families: readonly Family[] = [auth, clusters, catalog, machines, provisioning, kubernetesObjects];
+const families: readonly Family[] = [
+  auth,
+  clusters,
+  catalog,
+  machines,
+  provisioning,
+  kubernetesObjects,
+  projects,
+  access,
+  server,
+];
 
 export const provider: Provider<ProviderContext> = {
   description: 'Manages Rancher, and RKE1, RKE2 and K3s clusters through it.',

@@ -30,6 +30,8 @@ const PERMANENT_REFUSALS = [
   /Unable to validate S3 backup target configuration/,
   /unable to rotate encryption key/,
   /no chart (name|version) found|improper constraint/,
+  /can't move namespace/,
+  /Cannot set password of non-local user/,
   /metadata\.resourceVersion is required for update/,
   /admission webhook .* denied the request/,
   // The webhook was reached and choked on the object, unlike one that is down.

@@ -18,6 +18,7 @@ import type { Rke2Scenario } from './provisioning/scenario';
 import { installScenarioRoutes } from './scenarios/routes';
 import { Scenarios } from './scenarios/scenarios';
 import { installV3 } from './v3';
+import { installProjectContents } from './v3/projects';
 
 /** A running imitation of a Rancher server. */
 export class Simulator {
@@ -61,6 +62,7 @@ export class Simulator {
     installV3(world);
     const access = new Access(world);
     this.kubernetes = installKubernetes(world, access);
+    installProjectContents(world, this.kubernetes);
     this.rke2 = installProvisioning(world, this.kubernetes, access);
     this.catalog = installCatalog(world, this.kubernetes);
     listener.server.on('request', createApp(world, this.faults, this.requests));

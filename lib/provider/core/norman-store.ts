@@ -18,6 +18,8 @@ export interface NormanOptions<F extends Fields> {
   readonly importId?: string;
   /** @default - the import id is the object's id */
   readonly parseImportId?: (id: string) => Values | undefined;
+  /** What to give `terraform import`, where `parseImportId` needs more than the id. */
+  readonly importIdOf?: (id: string, values: State<F>) => string;
   /** The cluster that holds the object, for types that Rancher passes on to one. */
   readonly hostCluster?: (values: State<F>) => string | undefined;
 }
@@ -46,7 +48,7 @@ export function norman<F extends Fields = Fields>(options: NormanOptions<F>): St
         api.list(filtersOf(probe, names));
       return {
         idOf,
-        importIdOf: idOf,
+        importIdOf: (document) => options.importIdOf?.(idOf(document), values as State<F>) ?? idOf(document),
         get: (id) => api.get(id),
         findTwins: (body) => search(body, uniqueBy ?? similarBy),
         search: (probe) => search(probe, Object.keys(probe)),

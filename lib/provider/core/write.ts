@@ -141,7 +141,7 @@ function rewrite(
     const body = bodyFor(live, change.planned);
     if (prior && isDeepStrictEqual(body, bodyFor(live, prior))) return live;
     if (!prior) unmark(store, body);
-    return objects.update(id, body);
+    return objects.update(id, body, live);
   });
 }
 

@@ -1,11 +1,10 @@
-import { setAt } from '../../plugin/mapping/location';
 import { string, stringMap } from '../../plugin/schema/fields';
 import { base64ValuesInApi } from '../../plugin/schema/formats';
-import type { JsonObject } from '../../plugin/values';
 import { dataSourceOf } from '../core/data-source';
 import { declare } from '../core/declaration';
 import { kubernetes } from '../core/kubernetes-store';
 import { resourceOf } from '../core/resource';
+import { withoutCopiesOfData } from '../core/secret-copies';
 import { namespacedDataFields, replaceIfImmutable } from './fields';
 
 const fields = {
@@ -13,15 +12,6 @@ const fields = {
   type: string('The type, such as `kubernetes.io/basic-auth`.', { default: 'Opaque', forceNew: true }),
   data: stringMap('The content, as plain text.', { required: true, sensitive: true, format: base64ValuesInApi }),
 };
-
-/** kubectl and Rancher's controllers keep the whole secret in an annotation, where a plan would print it. */
-function withoutCopiesOfData(document: JsonObject): JsonObject {
-  const concealed = structuredClone(document);
-  for (const key of ['kubectl.kubernetes.io/last-applied-configuration', 'objectset.rio.cattle.io/applied']) {
-    setAt(concealed, ['metadata', 'annotations', key], undefined);
-  }
-  return concealed;
-}
 
 const secret = declare({
   type: 'rancher2_secret_v2',
@@ -33,7 +23,7 @@ const secret = declare({
     namespace: 'namespace',
   }),
   plan: ({ prior, planned }) => replaceIfImmutable(fields, prior, planned),
-  conceal: withoutCopiesOfData,
+  conceal: (document) => withoutCopiesOfData(document, ['metadata', 'annotations']),
 });
 
 export const resource = resourceOf(secret);

@@ -15,6 +15,7 @@ import { cloudCredential } from './types/cloud-credential';
 import { cluster } from './types/cluster';
 import { etcdBackup } from './types/etcd-backup';
 import { kontainerDriver } from './types/kontainer-driver';
+import { feature } from './types/feature';
 import { node } from './types/node';
 import { nodeDriver } from './types/node-driver';
 import { nodePool } from './types/node-pool';
@@ -23,8 +24,11 @@ import { project } from './types/project';
 import { psaTemplate } from './types/psa-template';
 import { clusterRegistrationToken } from './types/registration-token';
 import { rkeK8sSystemImage } from './types/rke-versions';
+import { ROLE_BINDING_TYPES } from './types/role-bindings';
+import { globalRole, roleTemplate } from './types/roles';
 import { setting } from './types/setting';
 import { token } from './types/token';
+import { principal, user } from './types/user';
 
 const SHAPES = [
   CLUSTER_SHAPES,
@@ -41,7 +45,13 @@ const SHAPES = [
 /** Every type of the v3 API. */
 const V3_TYPES: V3Type[] = [
   setting,
+  feature,
+  user,
+  principal,
   token,
+  globalRole,
+  roleTemplate,
+  ...ROLE_BINDING_TYPES,
   rkeK8sSystemImage,
   nodeDriver,
   kontainerDriver,

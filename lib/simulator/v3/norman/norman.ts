@@ -70,7 +70,9 @@ export class Norman {
   }
 
   table(name: string, scopeId?: string): Table {
-    const table = this.types.get(name)?.baseType ?? name;
+    const type = this.types.get(name);
+    if (scopeId && type?.tableIn) return type.tableIn(scopeId);
+    const table = type?.baseType ?? name;
     return this.world.store.table(scopeId ? `${table}@${scopeId}` : table);
   }
 

@@ -1,7 +1,7 @@
 import type { Caller } from '../../core/auth';
 import type { Process } from '../../core/clock';
 import type { JsonObject } from '../../core/json';
-import type { Stored } from '../../core/store';
+import type { Stored, Table } from '../../core/store';
 import type { World } from '../../core/world';
 import type { Summary } from './conditions';
 import type { FieldList } from './fields';
@@ -46,6 +46,8 @@ export interface V3Type<T extends Stored = Stored> {
   readonly scope?: Scope;
   /** For a subtype, such as an auth config: the type whose table it shares. */
   readonly baseType?: string;
+  /** For a scoped type whose objects live elsewhere, such as in a cluster: a table that shows them. */
+  tableIn?(scopeId: string): Table;
   /** Its fields. `name`, `labels`, `annotations`, `created`, `uuid` and the like come with every type. */
   readonly fields: FieldList;
   /** The nested types that its fields name. All types share them. */

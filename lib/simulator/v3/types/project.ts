@@ -1,13 +1,26 @@
 import { seconds } from '../../core/clock';
-import { notFound } from '../../core/errors';
-import { objectOf, textOf } from '../../core/json';
-import { randomSuffix } from '../../core/names';
+import { invalid, notAllowed, notFound } from '../../core/errors';
+import { type JsonObject, objectOf, textOf } from '../../core/json';
+import { nameOf, randomSuffix } from '../../core/names';
+import type { Stored } from '../../core/store';
 import type { World } from '../../core/world';
 import { clustersOf } from '../model';
 import { met } from '../norman/conditions';
 import { generatedId, idWithin } from '../norman/ids';
 import type { V3Type } from '../norman/type';
+import { checkQuota } from '../projects/quota';
 import { MANAGEMENT_SHAPES } from '../shapes/management';
+
+/** The namespace of the local cluster that holds a project's bindings and secrets. */
+export const backingNamespaceOf = (project: Stored): string => textOf(project.backingNamespace) || nameOf(project.id);
+
+function checkQuotas({ resourceQuota, namespaceDefaultResourceQuota }: JsonObject): void {
+  const field = 'namespaceDefaultResourceQuota';
+  if (!resourceQuota !== !namespaceDefaultResourceQuota) {
+    throw invalid('MissingRequired', '', resourceQuota ? field : 'resourceQuota');
+  }
+  if (resourceQuota) checkQuota(field, namespaceDefaultResourceQuota, resourceQuota);
+}
 
 /** Gives a cluster its Default and System projects, unless it has them. */
 export function createBuiltInProjects(world: World, clusterId: string): void {
@@ -33,7 +46,19 @@ export const project: V3Type = {
   beforeCreate(draft, { world }) {
     if (!clustersOf(world).get(textOf(draft.clusterId)))
       throw notFound(`namespaces "${textOf(draft.clusterId)}" not found`);
+    checkQuotas(draft);
     draft.conditions = [];
+    if (world.atLeast('2.11')) draft.backingNamespace = draft.id.replace(':', '-');
+  },
+  beforeUpdate: checkQuotas,
+  beforeDelete({ labels }) {
+    if (objectOf(labels)['authz.management.cattle.io/system-project']) {
+      throw notAllowed('System Project cannot be deleted');
+    }
+  },
+  install(world) {
+    if (!world.atLeast('2.14')) return;
+    world.v3.addShapes({ resourceQuotaLimit: `${MANAGEMENT_SHAPES.resourceQuotaLimit} extended:{string}` });
   },
   afterCreate(stored, { world: { v3, clock } }) {
     clock.after(seconds(2), () =>

@@ -27,6 +27,7 @@ function defaults(world: World): Record<string, string> {
     'system-catalog': 'external',
     'system-default-registry': '',
     'telemetry-opt': '',
+    'ui-default-landing': 'vue',
     'ui-pl': 'rancher',
     'k8s-version': versions.at(-1) ?? '',
     ...(hasRke1(world) && { 'k8s-versions-current': versions.join(','), 'k8s-versions-deprecated': '' }),

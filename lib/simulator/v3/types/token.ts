@@ -29,7 +29,14 @@ export const token: V3Type<Token> = {
       userId: caller?.user.id ?? ADMIN_ID,
       authProvider: 'local',
     };
-    Object.assign(draft, identity, { ttl, expiresAt: world.auth.expiry(ttl), isDerived: true, enabled: true });
+    // Of a request, Rancher reads the description, the cluster and the lifetime, and nothing else.
+    const metadata = { labels: { 'authn.management.cattle.io/token-userId': identity.userId }, annotations: {} };
+    Object.assign(draft, identity, metadata, {
+      ttl,
+      expiresAt: world.auth.expiry(ttl),
+      isDerived: true,
+      enabled: true,
+    });
   },
   beforeDelete(stored, { caller }) {
     if (stored === caller?.token && !stored.isDerived) {
@@ -50,14 +57,20 @@ export const token: V3Type<Token> = {
   install(world) {
     world.publicRoutes.post(
       '/v3-public/localProviders/local',
-      (request, _response, next) => {
+      (request, response, next) => {
+        if (world.v3.table('feature').get('v3-public')?.value === false)
+          return void noSuchPage(request, response, next);
         if (request.query.action !== 'login') throw invalid('InvalidAction', 'Invalid action');
         next();
       },
       login(world),
     );
-    if (world.atLeast('2.14')) world.publicRoutes.post('/v1-public/login', login(world));
+    world.publicRoutes.post('/v1-public/login', world.atLeast('2.14') ? login(world) : noSuchPage);
   },
+};
+
+const noSuchPage: RequestHandler = (_request, response) => {
+  response.status(404).type('text').send('404 page not found\n');
 };
 
 function login(world: World): RequestHandler {

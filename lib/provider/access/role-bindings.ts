@@ -1,0 +1,109 @@
+import { type Diagnostic, DiagnosticError } from '../../plugin/diagnostics';
+import { string } from '../../plugin/schema/fields';
+import { UNKNOWN, type Values } from '../../plugin/values';
+import { isRancherError } from '../../rancher/errors';
+import { normanMetadata } from '../core/common-fields';
+import { dataSourceOf } from '../core/data-source';
+import { declare } from '../core/declaration';
+import { norman } from '../core/norman-store';
+import type { Operation } from '../core/operation';
+import { resourceOf } from '../core/resource';
+
+const subject = (description: string) => string(description, { computed: true, forceNew: true });
+const user_id = subject('The user who gets the role.');
+const group_principal_id = subject('The group that gets the role, as a principal such as `openldap_group://cn=ops`.');
+
+const templateBindingFields = {
+  name: string("The binding's name.", { required: true, forceNew: true }),
+  role_template_id: string('The id of the role, such as `cluster-member` or `project-owner`.', {
+    required: true,
+    forceNew: true,
+  }),
+  user_id,
+  user_principal_id: subject('The user who gets the role, as a principal. They need not have logged in yet.'),
+  group_id: subject('The local group that gets the role.'),
+  group_principal_id,
+  ...normanMetadata,
+};
+
+function checkSubject(config: Values): Diagnostic[] {
+  const given = ['user_id', 'user_principal_id', 'group_id', 'group_principal_id'].filter((name) => config[name]);
+  const known = given.filter((name) => config[name] !== UNKNOWN);
+  const isMixed = known.some((name) => name.startsWith('user')) && known.some((name) => name.startsWith('group'));
+  if (given.length > 0 && !isMixed) return [];
+  const detail = isMixed
+    ? `It has ${known.join(' and ')}. Make one binding for the user and another for the group.`
+    : 'Set "user_id" for a user, or "group_principal_id" for a group.';
+  return [{ severity: 'error', summary: 'A binding is for either one user or one group', detail }];
+}
+
+/** Rancher answers a binding to an unknown role with a 500, which would be retried as an outage. */
+async function requireRole(collection: string, id: string, { client }: Operation): Promise<void> {
+  try {
+    if (await client.v3(collection).get(id)) return;
+  } catch (error) {
+    if (isRancherError(error, 'forbidden')) return;
+    throw error;
+  }
+  throw new DiagnosticError(
+    `Rancher has no role with the id "${id}"`,
+    'Give the id of the role, not its display name.',
+  );
+}
+
+const global = declare({
+  type: 'rancher2_global_role_binding',
+  description: 'Gives a user or a group a global role.',
+  fields: {
+    name: string("The binding's name. Left out, Rancher makes one up.", { computed: true, forceNew: true }),
+    global_role_id: string('The id of the role, such as `admin`, `user` or `user-base`.', {
+      required: true,
+      forceNew: true,
+    }),
+    user_id,
+    group_principal_id,
+    ...normanMetadata,
+  },
+  store: norman({ collection: 'globalRoleBindings', similarBy: ['globalRoleId', 'userId', 'groupPrincipalId'] }),
+  timeouts: { create: 5, update: 5, delete: 5 },
+  validate: checkSubject,
+  beforeWrite: ({ planned }, operation) => requireRole('globalRoles', planned.global_role_id, operation),
+});
+
+const cluster = declare({
+  type: 'rancher2_cluster_role_template_binding',
+  description: 'Gives a user or a group a role in a cluster.',
+  fields: { cluster_id: string('The cluster.', { required: true, forceNew: true }), ...templateBindingFields },
+  store: norman({
+    collection: 'clusterRoleTemplateBindings',
+    uniqueBy: ['clusterId', 'name'],
+    importId: 'CLUSTER_ID:NAME',
+  }),
+  validate: checkSubject,
+  beforeWrite: ({ planned }, operation) => requireRole('roleTemplates', planned.role_template_id, operation),
+});
+
+const project = declare({
+  type: 'rancher2_project_role_template_binding',
+  description: 'Gives a user or a group a role in a project.',
+  fields: { project_id: string('The project.', { required: true, forceNew: true }), ...templateBindingFields },
+  store: norman({
+    collection: 'projectRoleTemplateBindings',
+    uniqueBy: ['projectId', 'name'],
+    importId: 'PROJECT_NAMESPACE:NAME',
+  }),
+  validate: checkSubject,
+  beforeWrite: ({ planned }, operation) => requireRole('roleTemplates', planned.role_template_id, operation),
+});
+
+export const globalBinding = resourceOf(global);
+export const clusterBinding = resourceOf(cluster);
+export const projectBinding = resourceOf(project);
+
+export const globalBindingDataSource = dataSourceOf(global, { by: { name: 'required', global_role_id: 'optional' } });
+export const clusterBindingDataSource = dataSourceOf(cluster, {
+  by: { cluster_id: 'required', name: 'required', role_template_id: 'optional' },
+});
+export const projectBindingDataSource = dataSourceOf(project, {
+  by: { project_id: 'required', name: 'required', role_template_id: 'optional' },
+});

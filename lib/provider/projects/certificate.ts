@@ -1,0 +1,44 @@
+import { createPrivateKey, X509Certificate } from 'node:crypto';
+import type { Diagnostic } from '../../plugin/diagnostics';
+import { string } from '../../plugin/schema/fields';
+import { base64DecodedInApi } from '../../plugin/schema/formats';
+import type { Value } from '../../plugin/values';
+import { dataSourceOf } from '../core/data-source';
+import { declare } from '../core/declaration';
+import { resourceOf } from '../core/resource';
+import { conceal, namespaceToSearch, requireName, secretFields, secretLookup, secretStore } from './project-secrets';
+
+function checkPem(name: string, value: Value, what: string, parse: (pem: Buffer) => unknown): Diagnostic[] {
+  try {
+    if (typeof value === 'string') parse(Buffer.from(value, 'base64'));
+    return [];
+  } catch {
+    const detail = 'Give the PEM file through filebase64(), and check that "certs" and "key" are not swapped.';
+    return [{ severity: 'error', summary: `"${name}" holds no ${what}`, detail, path: [name] }];
+  }
+}
+
+const declaration = declare({
+  type: 'rancher2_certificate',
+  description: 'A TLS certificate with its key, for one namespace or for every namespace of a project.',
+  fields: {
+    ...secretFields,
+    certs: string('The certificate and its chain, as base64 of PEM.', { required: true, format: base64DecodedInApi }),
+    key: string('The private key, as base64 of PEM.', {
+      required: true,
+      sensitive: true,
+      writeOnly: true,
+      format: base64DecodedInApi,
+    }),
+  },
+  store: secretStore('certificates', 'namespacedCertificates'),
+  validate: ({ name, certs, key }) => [
+    ...requireName(name),
+    ...checkPem('certs', certs, 'certificate', (pem) => new X509Certificate(pem)),
+    ...checkPem('key', key, 'unencrypted private key', createPrivateKey),
+  ],
+  conceal,
+});
+
+export const resource = resourceOf(declaration);
+export const dataSource = dataSourceOf(declaration, { by: secretLookup, without: ['key'], fields: namespaceToSearch });

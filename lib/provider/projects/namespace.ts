@@ -1,0 +1,134 @@
+import { block, string } from '../../plugin/schema/fields';
+import { isJsonObject, type Json, type JsonObject, type Values } from '../../plugin/values';
+import type { RancherClient } from '../../rancher/client';
+import { objectAt, stringAt } from '../../rancher/json';
+import type { V3Collection } from '../../rancher/v3';
+import { awaitActive } from '../core/await-active';
+import { normanMetadata } from '../core/common-fields';
+import { dataSourceOf } from '../core/data-source';
+import { declare } from '../core/declaration';
+import { norman } from '../core/norman-store';
+import { resourceOf } from '../core/resource';
+import type { Store } from '../core/store';
+import { clusterOf, containerLimitFields, quotaFields, waitForCluster } from './fields';
+
+/** Empty for `CLUSTER_ID` and `CLUSTER_ID:`, which stand for no project. */
+const projectOf = (projectId: string): string => (/:./.test(projectId.trim()) ? projectId.trim() : '');
+
+const namespacesOf = (client: RancherClient, projectId: string): V3Collection =>
+  client.v3('cluster', clusterOf(projectId), 'namespaces');
+
+const fields = {
+  name: string("The namespace's name.", { required: true, forceNew: true }),
+  project_id: string(
+    'The project, or `CLUSTER_ID:` for none. A change moves the namespace within its cluster, and replaces it otherwise.',
+    {
+      required: true,
+      api: false,
+      format: { same: (a, b) => clusterOf(a) === clusterOf(b) && projectOf(a) === projectOf(b) },
+    },
+  ),
+  description: string('What it is for.'),
+  container_resource_limit: block(
+    "What containers get that ask for nothing. Left out, the project's defaults apply.",
+    containerLimitFields,
+    { computed: true, api: 'containerDefaultResourceLimit' },
+  ),
+  resource_quota: block(
+    "The namespace's share of the project's quota. Left out, it gets the project's default.",
+    { limit: block('Must limit the same things as the project does.', quotaFields, { required: true }) },
+    { computed: true },
+  ),
+  wait_for_cluster: waitForCluster,
+  ...normanMetadata,
+};
+
+function parseImportId(importId: string): Values | undefined {
+  const [, project_id, id] = /^([^.]+)\.([^.]+)$/.exec(importId) ?? [];
+  return project_id && id ? { project_id, id } : undefined;
+}
+
+const v3 = norman<typeof fields>({
+  collection: ({ project_id }) => ['cluster', clusterOf(project_id), 'namespaces'],
+  uniqueBy: ['name'],
+  importId: 'PROJECT_ID.NAME',
+  parseImportId,
+  importIdOf: (id, { project_id }) => `${project_id}.${id}`,
+  hostCluster: ({ project_id }) => clusterOf(project_id),
+});
+
+/** A merge patch of the changes to keys under `cattle.io`. */
+function changesToRancherKeys(before: JsonObject = {}, after: JsonObject = {}): JsonObject | undefined {
+  const changed = Object.keys({ ...before, ...after }).filter(
+    (key) => key.includes('cattle.io/') && before[key] !== after[key],
+  );
+  return changed.length > 0 ? Object.fromEntries(changed.map((key) => [key, after[key] ?? null])) : undefined;
+}
+
+/** The v3 API neither changes nor removes keys under `cattle.io`, so those that the user manages go to Kubernetes. */
+const store: Store = {
+  ...v3,
+  open(client, values) {
+    const objects = v3.open(client, values);
+    const kind = { group: '', version: 'v1', kind: 'Namespace', plural: 'namespaces' };
+    return {
+      ...objects,
+      async update(id, body, live) {
+        const [labels, annotations] = ['labels', 'annotations'].map((map) =>
+          changesToRancherKeys(objectAt(live, map), objectAt(body, map)),
+        );
+        if (labels ?? annotations) {
+          await client.kube(kind, { cluster: v3.hostCluster(values) }).patch(id, { metadata: { labels, annotations } });
+        }
+        return objects.update(id, body, live);
+      },
+    };
+  },
+};
+
+/** Rancher keeps each of the limit blocks as the text of an annotation, where a cleared value would linger. */
+function dropCleared(limits: Json | undefined): void {
+  if (!isJsonObject(limits)) return;
+  for (const [name, value] of Object.entries(limits)) if (value === '') delete limits[name];
+}
+
+const declaration = declare({
+  type: 'rancher2_namespace',
+  description: 'A Kubernetes namespace, and its place in a project.',
+  fields,
+  store,
+  plan({ prior, planned: { project_id } }) {
+    const emigrates = prior && typeof project_id === 'string' && clusterOf(project_id) !== clusterOf(prior.project_id);
+    return emigrates ? { replace: [['project_id']] } : undefined;
+  },
+  async beforeWrite({ prior, planned: { project_id, wait_for_cluster } }, { client, waiting }) {
+    const [cluster, projectId] = [clusterOf(project_id), projectOf(project_id)];
+    if (!prior && wait_for_cluster) await awaitActive(client.v3('clusters'), cluster, `cluster "${cluster}"`, waiting);
+    if (prior && projectId !== projectOf(prior.project_id)) {
+      await namespacesOf(client, project_id).action(prior.id, 'move', { projectId }, { repeatable: true });
+    }
+  },
+  prepare(body, { prior, planned }) {
+    if (!prior) body.projectId = projectOf(planned.project_id) || undefined;
+    dropCleared(body.containerDefaultResourceLimit);
+    dropCleared(objectAt(body, 'resourceQuota', 'limit'));
+  },
+  async afterWrite({ prior, planned, id }, { client, waiting }) {
+    if (!prior) await awaitActive(namespacesOf(client, planned.project_id), id, `namespace "${id}"`, waiting);
+  },
+  observe({ project_id }, document) {
+    const actual = stringAt(document, 'projectId') ?? '';
+    return actual === projectOf(project_id) ? {} : { project_id: actual || `${clusterOf(project_id)}:` };
+  },
+});
+
+export const resource = resourceOf(declaration);
+export const dataSource = dataSourceOf(declaration, {
+  by: { project_id: 'required', name: 'required' },
+  without: ['wait_for_cluster'],
+  find: ({ project_id, name }, { client }) =>
+    namespacesOf(client, project_id as string).list({
+      name: name as string,
+      projectId: projectOf(project_id as string),
+    }),
+});

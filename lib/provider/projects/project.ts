@@ -1,0 +1,90 @@
+import lt from 'semver/functions/lt';
+import { DiagnosticError } from '../../plugin/diagnostics';
+import { readDocument } from '../../plugin/mapping/read';
+import { block, type State, string, stringMap } from '../../plugin/schema/fields';
+import { isZero } from '../../plugin/values';
+import { awaitActive } from '../core/await-active';
+import { normanMetadata } from '../core/common-fields';
+import { dataSourceOf } from '../core/data-source';
+import { declare } from '../core/declaration';
+import { norman } from '../core/norman-store';
+import type { Operation } from '../core/operation';
+import { resourceOf } from '../core/resource';
+import { containerLimitFields, quotaFields, waitForCluster } from './fields';
+
+const limits = {
+  ...quotaFields,
+  extended: stringMap('Further limits by their Kubernetes name, such as `requests.nvidia.com/gpu`. From Rancher 2.14.'),
+};
+
+const fields = {
+  cluster_id: string('The cluster that the project is in.', { required: true, forceNew: true }),
+  name: string("The project's name.", { required: true }),
+  description: string('What it is for.'),
+  container_resource_limit: block('What containers get that ask for nothing.', containerLimitFields, {
+    api: 'containerDefaultResourceLimit',
+  }),
+  resource_quota: block(
+    'Quotas. Both blocks must limit the same things.',
+    {
+      project_limit: block('For all namespaces together.', limits, { required: true, api: 'resourceQuota.limit' }),
+      namespace_default_limit: block('For each namespace that has no quota of its own.', limits, {
+        required: true,
+        api: 'namespaceDefaultResourceQuota.limit',
+      }),
+    },
+    { api: [] },
+  ),
+  wait_for_cluster: waitForCluster,
+  ...normanMetadata,
+};
+
+type Quota = State<typeof fields>['resource_quota'];
+
+/** An older Rancher would drop them without a word, and leave the project unlimited. */
+async function requireExtendedLimits(quota: Quota, { client }: Operation): Promise<void> {
+  if (isZero(quota?.project_limit?.extended) && isZero(quota?.namespace_default_limit?.extended)) return;
+  const version = await client.server.version();
+  if (version === undefined || !lt(version, '2.14.0')) return;
+  throw new DiagnosticError(
+    `Rancher ${version} has no extended quotas`,
+    'They came with Rancher 2.14. Remove "extended", or upgrade Rancher.',
+    ['resource_quota'],
+  );
+}
+
+const declaration = declare({
+  type: 'rancher2_project',
+  description: 'A group of namespaces that share members, quotas and secrets.',
+  fields,
+  store: norman({
+    collection: 'projects',
+    similarBy: ['clusterId', 'name'],
+    replace: true,
+    importId: 'CLUSTER_ID:PROJECT',
+  }),
+  async beforeWrite({ prior, planned: { cluster_id, resource_quota, wait_for_cluster } }, operation) {
+    await requireExtendedLimits(resource_quota, operation);
+    if (prior || !wait_for_cluster) return;
+    await awaitActive(operation.client.v3('clusters'), cluster_id, `cluster "${cluster_id}"`, operation.waiting);
+  },
+  prepare(body, { prior, planned }) {
+    if (planned.resource_quota || !prior?.resource_quota) return;
+    delete body.resourceQuota;
+    delete body.namespaceDefaultResourceQuota;
+  },
+  async afterWrite({ prior, planned, id }, { client, waiting }) {
+    if (!prior) await awaitActive(client.v3('projects'), id, `project "${planned.name}"`, waiting);
+  },
+  // A quota that someone else added is drift, although its block has no level of its own in the API.
+  observe: ({ resource_quota }, document) => ({
+    resource_quota: resource_quota ?? (readDocument(fields, document).resource_quota as Quota),
+  }),
+});
+
+export const resource = resourceOf(declaration);
+export const dataSource = dataSourceOf(declaration, {
+  by: { cluster_id: 'required', name: 'required' },
+  without: ['wait_for_cluster'],
+  fields: { uuid: string("The project's Kubernetes UID.", { output: true }) },
+});

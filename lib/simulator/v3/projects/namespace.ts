@@ -1,0 +1,105 @@
+import { seconds } from '../../core/clock';
+import { serverError } from '../../core/errors';
+import { type JsonObject, objectOf, textOf } from '../../core/json';
+import { nameOf } from '../../core/names';
+import type { Stored, Table } from '../../core/store';
+import type { World } from '../../core/world';
+import { NAMESPACE } from '../../kubernetes/kinds';
+import type { Kubernetes } from '../../kubernetes/kubernetes';
+import { awaited, type Condition, met } from '../norman/conditions';
+import { namedId } from '../norman/ids';
+import type { Call, V3Type } from '../norman/type';
+import { FIELD, KubernetesTable, type Mapping } from './kubernetes-table';
+import { checkQuota } from './quota';
+
+const STATUS = 'cattle.io/status';
+
+const mapping: Mapping = {
+  kind: NAMESPACE,
+  annotated: { projectId: 'text', resourceQuota: 'json', containerDefaultResourceLimit: 'json' },
+  read: ({ metadata }) => ({ conditions: objectOf(JSON.parse(metadata.annotations?.[STATUS] ?? '{}')).conditions }),
+  write(object, { id, projectId }) {
+    const labels = { ...object.metadata.labels, 'kubernetes.io/metadata.name': id } as Record<string, string>;
+    if (projectId) labels[`${FIELD}projectId`] = nameOf(textOf(projectId));
+    else delete labels[`${FIELD}projectId`];
+    object.metadata.labels = labels;
+    object.spec = { finalizers: ['kubernetes'] };
+    object.status = { phase: object.metadata.deletionTimestamp ? 'Terminating' : 'Active' };
+  },
+};
+
+function setStatus(namespace: Stored, condition: Condition, more: JsonObject = {}): void {
+  const conditions = [condition];
+  namespace.conditions = conditions;
+  namespace.annotations = { ...objectOf(namespace.annotations), [STATUS]: JSON.stringify({ conditions }), ...more };
+}
+
+const namespacesOf = ({ world, scopeId }: Call): Table => world.v3.table('namespace', scopeId);
+
+/** In a project with a quota, a namespace gets the project's defaults for what it lacks, and its share must fit. */
+function admit(namespace: Stored, call: Call): void {
+  const { id, projectId } = namespace;
+  const project = projectId ? call.world.v3.find('project', textOf(projectId)) : undefined;
+  if (!project?.resourceQuota) return;
+  namespace.resourceQuota ??= project.namespaceDefaultResourceQuota;
+  if (Object.keys(objectOf(namespace.containerDefaultResourceLimit)).length === 0) {
+    namespace.containerDefaultResourceLimit = project.containerDefaultResourceLimit;
+  }
+  const siblings = namespacesOf(call)
+    .list()
+    .filter((other) => other.projectId === projectId && other.id !== id);
+  const taken = siblings.map(({ resourceQuota }) => resourceQuota);
+  checkQuota('resourceQuota', namespace.resourceQuota, project.resourceQuota, taken);
+}
+
+/** With a project go the namespaces that were made through this API. The others merely leave it. */
+export function releaseNamespaces({ v3 }: World, project: Stored): void {
+  const clusterId = textOf(project.clusterId);
+  const namespaces = v3.table('namespace', clusterId);
+  for (const namespace of namespaces.list().filter(({ projectId }) => projectId === project.id)) {
+    if (namespace.creatorId) v3.remove('namespace', namespace.id, clusterId);
+    else namespaces.save({ ...namespace, projectId: undefined });
+  }
+}
+
+export const namespaceType = (kubernetes: Kubernetes): V3Type => ({
+  name: 'namespace',
+  scope: 'cluster',
+  fields: `containerDefaultResourceLimit:containerResourceLimit description name:dnsLabel,required,fixed
+    projectId:@project,fixed resourceQuota:namespaceResourceQuota`,
+  tableIn: (clusterId) => new KubernetesTable(kubernetes.store(clusterId), mapping),
+  id: namedId(),
+  beforeCreate(draft, call) {
+    admit(draft, call);
+    setStatus(draft, awaited('InitialRolesPopulated', 'Populating initial roles'));
+  },
+  afterCreate({ id }, call) {
+    const namespaces = namespacesOf(call);
+    call.world.clock.after(seconds(2), () => {
+      const namespace = namespaces.get(id);
+      if (!namespace) return;
+      setStatus(namespace, met('InitialRolesPopulated'), { 'lifecycle.cattle.io/create.namespace-auth': 'true' });
+      namespaces.save(namespace);
+    });
+  },
+  // Each of these is the text of one annotation, which a PUT replaces whole.
+  beforeUpdate(change, stored) {
+    for (const field of ['resourceQuota', 'containerDefaultResourceLimit']) if (field in change) delete stored[field];
+  },
+  beforeSave: (merged, _stored, call) => admit(merged, call),
+  *finalize() {
+    yield seconds(10);
+  },
+  actions: {
+    move: {
+      input: 'projectId',
+      run(namespace, { projectId }, call) {
+        const project = projectId ? call.world.v3.find('project', textOf(projectId)) : undefined;
+        if (project?.resourceQuota) {
+          throw serverError(`can't move namespace. Project ${textOf(project.name)} has resource quota set`);
+        }
+        namespacesOf(call).save({ ...namespace, projectId });
+      },
+    },
+  },
+});

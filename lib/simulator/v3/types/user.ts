@@ -1,0 +1,87 @@
+import type { User } from '../../core/auth';
+import { invalid } from '../../core/errors';
+import { textOf } from '../../core/json';
+import type { World } from '../../core/world';
+import { generatedId } from '../norman/ids';
+import type { V3Type } from '../norman/type';
+
+const OWNED_BY_USERS = ['token', 'globalRoleBinding', 'clusterRoleTemplateBinding', 'projectRoleTemplateBinding'];
+
+function checkPassword(world: World, username: string, password: string): void {
+  const shortest = Number(world.setting('password-min-length'));
+  if ([...password].length < shortest) {
+    throw invalid('InvalidBodyContent', `Password must be at least ${shortest} characters`);
+  }
+  if (password === username) throw invalid('InvalidBodyContent', 'Password cannot be the same as username');
+}
+
+export const user: V3Type<User> = {
+  name: 'user',
+  fields: `description enabled:bool?=true me:bool,readonly mustChangePassword:bool password:password,fixed
+    principalIds:[@principal] username`,
+  id: generatedId('user-'),
+  beforeCreate(draft, { world }) {
+    checkPassword(world, draft.username, textOf(draft.password));
+    if (world.auth.users.list().some(({ username }) => username === draft.username)) {
+      throw invalid('NotUnique', 'Username is already in use.', 'username');
+    }
+    draft.principalIds = [`local://${draft.id}`];
+  },
+  beforeUpdate(change, { id }, { caller }) {
+    if (change.enabled === false && id === caller?.user.id) {
+      throw invalid('InvalidAction', 'You cannot deactivate yourself');
+    }
+  },
+  beforeDelete({ id }, { caller }) {
+    if (id === caller?.user.id) throw invalid('InvalidAction', 'You cannot delete yourself');
+  },
+  present: (view, { id }, { caller }) => void (view.me = id === caller?.user.id),
+  actions: {
+    setpassword: {
+      run(stored, { newPassword }, call) {
+        const { auth, v3 } = call.world;
+        checkPassword(call.world, stored.username, textOf(newPassword));
+        auth.users.save(Object.assign(stored, { password: textOf(newPassword), mustChangePassword: false }));
+        v3.find('setting', 'first-login').value = 'false';
+        return v3.view('user', stored, call);
+      },
+    },
+  },
+  install({ auth, v3 }) {
+    auth.users.watch(({ id }, change) => {
+      if (change !== 'removed') return;
+      for (const table of OWNED_BY_USERS.map((type) => v3.table(type))) {
+        for (const owned of table.list()) if (owned.userId === id) table.remove(owned.id);
+      }
+    });
+  },
+};
+
+/** There is no directory behind the simulator, so a search finds local users and no groups. */
+export const principal: V3Type = {
+  name: 'principal',
+  fields: 'loginName principalType provider me:bool memberOf:bool',
+  methods: [],
+  stateless: true,
+  id: generatedId('local://'),
+  collectionActions: {
+    search: {
+      input: 'name,required,notnull principalType:user|group',
+      run(_none, { name, principalType }, { world }) {
+        const startsAlike = (text: unknown): boolean => textOf(text).startsWith(textOf(name));
+        const users = principalType === 'group' ? [] : world.auth.users.list();
+        const data = users
+          .filter((local) => local.username && [local.username, local.name, local.id].some(startsAlike))
+          .map((local) => ({
+            id: `local://${local.id}`,
+            type: 'principal',
+            name: textOf(local.name) || local.username,
+            loginName: local.username,
+            principalType: 'user',
+            provider: 'local',
+          }));
+        return { type: 'collection', resourceType: 'principal', data };
+      },
+    },
+  },
+};
