@@ -3,6 +3,8 @@ import type { Sample } from '.';
 const base64 = (text) => Buffer.from(text).toString('base64');
 const PEM = '-----BEGIN CERTIFICATE-----\nTUlJQmV4YW1wbGU=\n-----END CERTIFICATE-----\n';
 
+const NO_RKE1 = 'Release 13.1.4 refuses to create an RKE1 cluster.';
+
 const toleration = { key: 'dedicated', value: 'system', effect: 'NoExecute', operator: 'Equal', seconds: 300 };
 const container = (flag) => ({
   extra_args: { v: '2', [flag]: 'false' },
@@ -167,6 +169,7 @@ const rke1With = (variant, before, after, server?): Sample => ({
   create: () => ({ name: 'prod', rke_config: before }),
   update: () => ({ name: 'prod', rke_config: after }),
   lookup,
+  notInGo: NO_RKE1,
 });
 
 const inCloud = (name, block, before, change, version = 'v1.26.11-rancher2-1') => {
@@ -184,24 +187,27 @@ const withNetwork = (plugin, before, change) => {
 
 const vcenter = (name) => ({ name, datacenters: 'dc1', user: 'k8s@vsphere.local', password: `password-of-${name}` });
 
+/** Has an existing cluster of this version run the import command as soon as there is one. */
+const importedOnCreate = (version) => async (_rancher, simulator) => {
+  const stop = simulator.onStateChange(({ type, id, state }) => {
+    if (type !== 'cluster' || state !== 'pending') return;
+    stop();
+    setImmediate(() => simulator.scenarios.registerCluster({ cluster: id, version }));
+  });
+  return {};
+};
+
 const imported = (distribution, from, to): Sample => ({
   type: 'rancher2_cluster',
   variant: `imported ${distribution}`,
-  async setup(_rancher, simulator) {
-    const stop = simulator.onStateChange(({ type, id, state }) => {
-      if (type !== 'cluster' || state !== 'pending') return;
-      stop();
-      setImmediate(() => simulator.scenarios.registerCluster({ cluster: id, version: from }));
-    });
-    return {};
-  },
+  setup: importedOnCreate(from),
   create: () => ({
     name: 'edge',
     [`${distribution}_config`]: { version: from, upgrade_strategy: { drain_worker_nodes: true } },
   }),
   update: () => ({
     name: 'edge',
-    [`${distribution}_config`]: { version: to, upgrade_strategy: { worker_concurrency: 3 } },
+    [`${distribution}_config`]: { version: to, upgrade_strategy: { drain_worker_nodes: true, worker_concurrency: 3 } },
   }),
   lookup,
 });
@@ -235,6 +241,7 @@ export const samples: Sample[] = [
       },
     }),
     lookup,
+    notInGo: NO_RKE1,
   },
   inCloud(
     'aws',
@@ -320,8 +327,14 @@ export const samples: Sample[] = [
   {
     type: 'rancher2_cluster',
     variant: 'to import',
+    setup: importedOnCreate('v1.31.9'),
     create: () => ({ ...common, imported_config: { private_registry_url: 'registry.example.test' } }),
-    update: () => ({ ...commonUpdate, imported_config: { private_registry_url: 'mirror.example.test' } }),
+    update: () => ({
+      ...common,
+      labels: { team: 'green' },
+      agent_env_vars: commonUpdate.agent_env_vars,
+      imported_config: { private_registry_url: 'mirror.example.test' },
+    }),
     lookup,
   },
   imported('rke2', 'v1.31.9+rke2r1', 'v1.32.5+rke2r1'),
@@ -333,10 +346,9 @@ export const samples: Sample[] = [
       simulator.scenarios.registerCluster({ cluster: id });
       return { id };
     },
-    create: ({ id }) => ({ cluster_id: id, triggers: { rollout: 'one' } }),
-    update: ({ id }) => ({ cluster_id: id, triggers: { rollout: 'two' }, state_confirm: 2 }),
+    create: ({ id }) => ({ cluster_id: id }),
+    update: ({ id }) => ({ cluster_id: id, state_confirm: 2 }),
     importId: false,
     outlivesDestroy: true,
-    notInGo: 'It has no triggers.',
   },
 ];
