@@ -1,15 +1,26 @@
 import { jsonObject } from '../../plugin/schema/documents';
-import { block, blocks, type Format, int, string } from '../../plugin/schema/fields';
+import {
+  block,
+  type BlockList,
+  blocks,
+  type Format,
+  int,
+  type SingleBlock,
+  type State,
+  string,
+} from '../../plugin/schema/fields';
 import { isZero } from '../../plugin/values';
 
+const variableFields = {
+  name: string("The variable's name.", { required: true }),
+  value: string("The variable's value.", { required: true }),
+};
+
 /** `api` is where the list lives in the cluster's document. */
-export function agentEnvVars(api: string) {
+export function agentEnvVars(api: string): BlockList<readonly State<typeof variableFields>[]> {
   return blocks(
     "Environment variables for Rancher's agents, such as `HTTPS_PROXY`. A change restarts the agents.",
-    {
-      name: string("The variable's name.", { required: true }),
-      value: string("The variable's value.", { required: true }),
-    },
+    variableFields,
     { api, key: 'name' },
   );
 }
@@ -81,7 +92,11 @@ const schedulingCustomization = block(
 );
 
 /** How the cluster agent or the Fleet agent is deployed. The v3 and the provisioning API hold it in the same shape. */
-export function agentCustomization(description: string, api: string, { scheduling }: { readonly scheduling: boolean }) {
+export function agentCustomization(
+  description: string,
+  api: string,
+  { scheduling }: { readonly scheduling: boolean },
+): SingleBlock<State<typeof customizationFields> | null> {
   const scheduled = { ...customizationFields, scheduling_customization: schedulingCustomization };
   return block(description, scheduling ? scheduled : customizationFields, { api, nesting: 'unboundedList' });
 }

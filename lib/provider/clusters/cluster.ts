@@ -2,7 +2,7 @@ import type { PlanAdjustment } from '../../plugin/definitions';
 import { DiagnosticError } from '../../plugin/diagnostics';
 import { changedFields } from '../../plugin/meaning';
 import { bool, mapFields, type State, stringList } from '../../plugin/schema/fields';
-import { type JsonObject, UNKNOWN, type Values } from '../../plugin/values';
+import { type JsonObject, UNKNOWN } from '../../plugin/values';
 import { objectAt, objectsAt, stringAt } from '../../rancher/json';
 import { waitForClusterDeletion } from '../../readiness/deletion';
 import { dataSourceOf } from '../core/data-source';
@@ -79,7 +79,7 @@ export const dataSource = dataSourceOf(declaration, {
 /** Outputs that an update may fill in or renew. What is known stays known, because other providers connect with it. */
 function planOutputs({ prior, planned }: PlannedChange<ClusterFields>): PlanAdjustment | undefined {
   if (!prior) return undefined;
-  const changed = changedFields(clusterFields, prior, planned as Values);
+  const changed = changedFields(clusterFields, prior, planned);
   if (changed.length === 0 && !prior.rollout_pending) return undefined;
   const blank = (['ca_cert', 'default_project_id', 'system_project_id'] as const).filter((name) => !prior[name]);
   // A kubeconfig names the direct endpoint, which accepts only a token that was made for it.
