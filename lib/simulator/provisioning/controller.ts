@@ -198,9 +198,12 @@ export class ClusterController implements ClusterContext {
       this.later(DURATIONS.connect, () => (this.agent = 'deployed'));
     }
     const agentDeployed = this.agent === 'deployed';
-    const waiting = (this.stable ? this.operations.reconcile(spec) : undefined) ?? planNodes(this, spec, agentDeployed);
-
-    this.stable ||= waiting === undefined;
+    let waiting = (this.stable ? this.operations.reconcile(spec) : undefined) ?? planNodes(this, spec, agentDeployed);
+    if (!this.stable && waiting === undefined) {
+      this.stable = true;
+      // What was requested along with the cluster has been skipped so far.
+      waiting = this.operations.reconcile(spec);
+    }
     const connected = agentDeployed && hasServer && !this.script.disconnected;
     const progress: Progress = { waiting, stable: this.stable, agentDeployed, connected };
 
