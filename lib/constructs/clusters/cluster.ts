@@ -51,7 +51,7 @@ export interface ClusterProps extends RancherConstructProps, AirGapOption, Kuber
   /**
    * Lets clients reach the API server without going through Rancher.
    *
-   * @default - Rancher's choice: on for RKE1, off for RKE2 and K3s
+   * @default false
    */
   readonly authEndpoint?: boolean | AuthEndpoint;
 
@@ -109,6 +109,7 @@ export abstract class Cluster extends RancherConstruct {
       provider: this.provider?.binding,
       clusterId: this.clusterId,
       triggers: { ...this.triggers },
+      operations: [],
       timeouts: timeout ? { create: timeout, update: timeout } : undefined,
     }));
   }
@@ -159,10 +160,12 @@ export abstract class Cluster extends RancherConstruct {
     this.expectReady();
   }
 
-  /** Has deploys wait, unless the user has said not to. */
-  protected expectReady(): void {
+  /** Has deploys wait, unless the user has said not to. An operation that is not named here fails no deploy. */
+  protected expectReady(...operations: string[]): void {
     if (this.clusterProps.waitUntilReady === false) return;
-    this.ready.triggers = { ...this.ready.triggersInput, ...this.triggers };
+    const { ready } = this;
+    ready.triggers = { ...ready.triggersInput, ...this.triggers };
+    ready.operations = [...(ready.operationsInput ?? []), ...operations].sort();
   }
 
   /** To be called once the binding exists. A cluster alone waits for nothing: its nodes may need its command first. */

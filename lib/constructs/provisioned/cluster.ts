@@ -47,6 +47,13 @@ export interface Distribution {
   readonly options: Options;
 }
 
+const BLOCKS = {
+  takeSnapshot: 'etcd_snapshot_create',
+  restoreSnapshot: 'etcd_snapshot_restore',
+  rotateCertificates: 'rotate_certificates',
+  rotateEncryptionKeys: 'rotate_encryption_keys',
+};
+
 /** What RKE2 and K3s clusters have in common. Without pools it is a custom cluster, which machines join by command. */
 export abstract class ProvisionedCluster extends Cluster {
   readonly binding: ClusterV2;
@@ -137,7 +144,7 @@ export abstract class ProvisionedCluster extends Cluster {
   }
 
   /** Rancher runs an operation whenever its generation differs from the last, so any number serves that is not 0. */
-  private request(operation: string, requestId: string): number {
+  private request(operation: keyof typeof BLOCKS, requestId: string): number {
     if (!requestId || holdsToken(requestId)) {
       fail(this, `${operation}() takes a request id that is known at synth, such as a date or a ticket number.`);
     }
@@ -149,7 +156,7 @@ export abstract class ProvisionedCluster extends Cluster {
       );
     }
     this.requests.set(operation, requestId);
-    this.expectReady();
+    this.expectReady(BLOCKS[operation]);
     return (createHash('sha256').update(requestId).digest().readUInt32BE() >>> 2) + 1;
   }
 }

@@ -76,9 +76,9 @@ const NEEDS_GATE = '^v1[.]2[45][.]';
 /** Makes Kubernetes honour the out-of-service taint, on the versions where it does not already. */
 export function withOutOfServiceGate(options: Options, version: string): Options {
   const given = options[OPTION] ?? [];
-  if (typeof given === 'boolean' || Token.isUnresolved(options) || Token.isUnresolved(given)) return options;
+  if (typeof given === 'boolean' || Token.isUnresolved(options)) return options;
   const args = [given].flat();
-  if (args.some((arg) => arg.includes(GATE))) return options;
+  if (Token.isUnresolved(args) || args.some((arg) => arg.includes(GATE))) return options;
 
   // Of two arguments with one name, only the last would count.
   const index = args.findLastIndex((arg) => /^(--)?feature-gates=/.test(arg));

@@ -12,6 +12,7 @@ import { explainForbidden } from '../core/observe';
 import { Operation } from '../core/operation';
 import { currentKubeconfig, kubeconfigFields } from './kubeconfig';
 import { nodesField, readNodes } from './nodes';
+import { OPERATIONS } from './operations';
 import { projectFields, projectIds } from './projects';
 
 const TYPE = 'rancher2_cluster_sync';
@@ -39,6 +40,10 @@ const fields = {
     'Waits again whenever one of these changes. Give it the `rollout_id` of the cluster and of its pools.',
   ),
   node_pool_ids: stringList('The RKE1 node pools that must have all their nodes. Every pool when left out.'),
+  operations: stringList(
+    'The day-2 operations whose failure fails the wait, each by its block in `rke_config`. All, when left out.',
+    { oneOf: Object.keys(OPERATIONS) },
+  ),
   state_confirm: int('The cluster must stay ready for this many looks, five seconds apart.', { default: 1, min: 1 }),
   wait_catalogs: bool("Also wait until the cluster's Helm repositories are downloaded.", { default: false }),
   synced: bool('True once the wait has ended. Leave it out.', { default: true }),
@@ -86,6 +91,7 @@ async function sync({ prior, planned }: Change, call: ApplyCall<ProviderContext>
   await waitForCluster(operation.client, state.cluster_id, {
     ...operation.waiting,
     nodePoolIds: state.node_pool_ids?.length ? state.node_pool_ids : undefined,
+    operations: state.operations?.flatMap((name) => OPERATIONS[name] ?? []),
     confirmations: state.state_confirm,
     holdMs: (state.state_confirm - 1) * MS_PER_CONFIRMATION,
   });

@@ -6,9 +6,9 @@ import { isJsonObject, isZero, type JsonObject } from '../../plugin/values';
 import { booleanAt, numberAt, objectAt, objectsAt, stringAt } from '../../rancher/json';
 import { waitForCluster, waitUntilJoinable } from '../../readiness/cluster';
 import { waitForClusterDeletion } from '../../readiness/deletion';
-import type { Operation as DayTwoOperation } from '../../readiness/provisioned/objects';
 import { waitFor } from '../../readiness/wait';
 import { currentKubeconfig } from '../clusters/kubeconfig';
+import { OPERATIONS } from '../clusters/operations';
 import { readRegistrationToken } from '../clusters/registration';
 import { dataSourceOf } from '../core/data-source';
 import { declare, type Stored, type Write, type Written } from '../core/declaration';
@@ -34,13 +34,6 @@ const NEEDS_NO_ROLLOUT = [
   'default_cluster_role_for_project_members',
   'enable_network_policy',
 ];
-
-const OPERATIONS: Readonly<Record<string, DayTwoOperation>> = {
-  etcd_snapshot_create: 'etcdSnapshotCreate',
-  etcd_snapshot_restore: 'etcdSnapshotRestore',
-  rotate_certificates: 'rotateCertificates',
-  rotate_encryption_keys: 'rotateEncryptionKeys',
-};
 
 const store = kubernetes<ClusterFields>({
   kind: { group: 'provisioning.cattle.io', version: 'v1', kind: 'Cluster', plural: 'clusters' },
