@@ -1,6 +1,7 @@
 import { block, blocks, bool, exclusive, int, string, stringMap } from '../../plugin/schema/fields';
 import { normanMetadata, rolloutFields } from '../core/common-fields';
 import { agentCustomization, agentEnvVars } from './agent-fields';
+import { hostedFields } from './hosted';
 import { kubeconfigFields } from './kubeconfig';
 import { projectFields } from './projects';
 import { registrationTokenField } from './registration';
@@ -86,6 +87,7 @@ const kindFields = exclusive({
   rke_config: rkeConfig,
   rke2_config: importedUpgrades('RKE2', 'v1.32.5+rke2r1'),
   k3s_config: importedUpgrades('K3s', 'v1.32.5+k3s1'),
+  ...hostedFields,
 });
 
 export const clusterFields = {
@@ -95,7 +97,7 @@ export const clusterFields = {
   imported_config: block(
     'Settings of an imported cluster.',
     { private_registry_url: string("The registry of the agent's image.", { ...computed, api: 'privateRegistryURL' }) },
-    { conflictsWith: Object.keys(kindFields) },
+    { conflictsWith: Object.keys(kindFields).filter((name) => !name.endsWith('_v2')) },
   ),
   ...clusterSettings,
   ...templateFields,

@@ -12,6 +12,7 @@ import type { Operation } from '../core/operation';
 import { resourceOf } from '../core/resource';
 import { type ClusterFields, clusterFields, clusterSettings } from './cluster-fields';
 import { clusterRollout } from './cluster-rollout';
+import { activateEngine, prepareHosted } from './hosted/write';
 import { currentKubeconfig, kubeconfigFields } from './kubeconfig';
 import { projectIds } from './projects';
 import { readRegistrationToken } from './registration';
@@ -36,11 +37,13 @@ const declaration = declare({
   async beforeWrite(write, operation) {
     await refuseRke1WhereRemoved(write, operation);
     await refuseUpdateBeforeImport(write, operation);
+    await activateEngine(write, operation);
   },
   prepare(body, { prior, planned }) {
     // Not on a rename, which would then make RKE run.
     const rke = objectAt(body, 'rancherKubernetesEngineConfig');
     if (rke && !prior) rke.clusterName = planned.name;
+    prepareHosted(body, { prior, planned });
   },
   rollout: clusterRollout,
   conceal: (document, prior) => withoutServerAdditions(document, prior.rke_config as Cluster['rke_config']),

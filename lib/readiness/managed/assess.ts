@@ -30,13 +30,14 @@ const WORKING_STATES = new Set(
 );
 const JOINING_STATES = new Set(['initializing', 'provisioning', 'registering']);
 
-/** RKE's errors that no retry cures until the configuration or the host changes. */
+/** Errors that no retry cures until the configuration or the host changes. */
 const PERMANENT = [
   /Cloud provider aws is invalid for/,
   /Enabling cri-dockerd for cluster version \S+ is not supported/,
   /(Network plugin|Authentication strategy) \S+ is not supported/,
   /was not a valid (DNS Policy|network mode)/,
   /port is invalid/,
+  /cannot be nil for non-import cluster/,
   /Unsupported Docker version found/,
   /failed to find system images for version/,
   /driver change from \S+ to \S+ not allowed/,
