@@ -1,3 +1,4 @@
+import { asOutputs, mapAttributes } from '../../plugin/schema/derive';
 import { blocks, string } from '../../plugin/schema/fields';
 import { dataSourceOf } from '../core/data-source';
 import { declare } from '../core/declaration';
@@ -25,4 +26,7 @@ const declaration = declare({
 });
 
 export const resource = resourceOf(declaration);
-export const dataSource = dataSourceOf(declaration, { by: secretLookup, fields: namespaceToSearch });
+
+/** Rancher never returns a password, so there is nothing here to hide. */
+const { registries } = mapAttributes(asOutputs(declaration.fields), (field) => ({ ...field, sensitive: false }));
+export const dataSource = dataSourceOf(declaration, { by: secretLookup, fields: { ...namespaceToSearch, registries } });
