@@ -8,6 +8,7 @@ import { Fleet } from './fleet';
 import { CLUSTER } from './kinds';
 import { hostOf } from './management';
 import { releaseCollection } from './releases';
+import { publishRke1Nodes } from './rke1-nodes';
 import { Rke2Scenario } from './scenario';
 import { installScenarioRoute } from './scenario-route';
 import { rolesOf } from './types';
@@ -36,6 +37,7 @@ export function installProvisioning(world: World, kubernetes: Kubernetes, access
   const fleet = new Fleet(hostOf(world), kubernetes);
   const scenario = new Rke2Scenario(fleet, (userId, roles) => access.restrict(userId, roles));
   publishReleases(world, fleet);
+  publishRke1Nodes(world, kubernetes);
   installScenarioRoute(world, scenario);
 
   clustersOf(world).watch(({ id, removed, annotations }) => {
