@@ -30,6 +30,8 @@ export type Remember = <T>(key: string, load: (client: Requester) => Promise<T>)
 
 const DOWNLOAD_SETTINGS = ['engine-install-url', 'engine-iso-url', 'rke-metadata-config'];
 const PUBLIC_HOST = /\/\/([\w-]+\.)*(rancher\.(com|io)|github(usercontent)?\.com|docker\.com)(?![\w.-])/;
+/** Rancher Prime names its public registry as the default, which is no sign of an air gap. */
+const PUBLIC_REGISTRY = /^([\w-]+\.)*(rancher\.com|suse\.com|docker\.io)(\/|$)/;
 
 /** Facts about the Rancher server. Each is fetched on first use. */
 export class ServerFacts {
@@ -83,7 +85,9 @@ export class ServerFacts {
   /** The settings that suggest a server without internet access. Empty when there is no such sign. */
   async airGapSigns(): Promise<ServerSetting[]> {
     const settings = await this.settings(['system-default-registry', 'system-catalog']);
-    return settings.filter(({ name, value }) => name !== 'system-catalog' || value === 'bundled');
+    return settings.filter(({ name, value }) =>
+      name === 'system-catalog' ? value === 'bundled' : !PUBLIC_REGISTRY.test(value),
+    );
   }
 
   /** The download settings that still point at the public hosts that Rancher ships with. */

@@ -11,9 +11,6 @@ export interface Gap {
   readonly error: unknown;
 }
 
-/** Rancher Prime names its public registry as the default, which is no sign of an air gap. */
-const PUBLIC_REGISTRY = /^([\w-]+\.)*(rancher\.com|suse\.com|docker\.io)(\/|$)/;
-
 /** Fetches what the rules ask about the server. Nothing is asked twice in a run, even if it failed. */
 export class ServerFactSource {
   private readonly asked = new Map<string, Promise<ServerFacts>>();
@@ -80,7 +77,7 @@ async function load(fact: ServerFact, client: RancherClient): Promise<ServerFact
     case 'k3sReleases':
       return { k3sReleases: await server.releases('k3s') };
     case 'airGapSigns': {
-      const signs = (await server.airGapSigns()).filter(({ value }) => !PUBLIC_REGISTRY.test(value));
+      const signs = await server.airGapSigns();
       return { airGapSigns: signs.map(({ name, value }) => `its ${name} is ${value}`) };
     }
     default: {
