@@ -19,6 +19,10 @@ interface Symptom {
 
 const PLAN_FAILED = /error applying plan|failure while applying plan/;
 
+const readKubeletLog = (node: string): string =>
+  `Read "docker logs kubelet" on ${node}. A kubelet that exits at once was usually given a flag or cloud ` +
+  'provider that its version lacks: from Kubernetes 1.27, "aws" has to be "external-aws".';
+
 /** The most specific come first. */
 const SYMPTOMS: readonly Symptom[] = [
   {
@@ -36,9 +40,16 @@ const SYMPTOMS: readonly Symptom[] = [
     matches: (message) => /Failed to verify healthcheck.*(kubelet|:10248)/is.test(message),
     explain: ({ node }) => ({
       summary: `The kubelet on ${node} fails its health check.`,
-      nextStep:
-        `Read "docker logs kubelet" on ${node}. A kubelet that exits at once was usually given a flag or cloud ` +
-        'provider that its version lacks: from Kubernetes 1.27, "aws" has to be "external-aws".',
+      nextStep: readKubeletLog(node),
+    }),
+  },
+  {
+    // RKE's retries report this in place of the failed health check that began it.
+    id: 'kubelet-unregistered',
+    matches: (message) => /Error getting node \S+\s+"[^"]+" not found/.test(message),
+    explain: ({ node }) => ({
+      summary: `The kubelet on ${node} has not registered with Kubernetes, as when it fails its health check.`,
+      nextStep: readKubeletLog(node),
     }),
   },
   {
