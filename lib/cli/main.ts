@@ -1,17 +1,41 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
+import { Command, CommanderError } from 'commander';
 import { PROVIDER_VERSION } from '../install';
+import { EXIT, EXIT_CODES_HELP } from './core/exit';
+import { reportFailure } from './core/failure';
+import { doctorCommand } from './doctor';
 import { installCommand } from './install';
+import { nodeCommand } from './node';
 import { simulateCommand } from './simulate';
+import { statusCommand } from './status';
+import { waitCommand } from './wait';
+
+const ENVIRONMENT_HELP = `
+Environment:
+  RANCHER_URL, RANCHER_TOKEN_KEY  the server, and a token for it
+  RANCHER_CA_CERTS                PEM certificates to trust
+  NO_COLOR, CI                    no colour; plain lines, not a live view`;
 
 // Each command imports its heavy code inside its action, so that no command pays for another.
 const program = new Command('cdktf-rancher2')
   .description('Tools around the rancher2 provider and its CDKTF constructs')
   .version(PROVIDER_VERSION)
+  .addCommand(doctorCommand())
+  .addCommand(statusCommand())
+  .addCommand(waitCommand())
+  .addCommand(nodeCommand())
   .addCommand(simulateCommand())
-  .addCommand(installCommand());
+  .addCommand(installCommand())
+  .addHelpText('after', ENVIRONMENT_HELP)
+  .addHelpText('afterAll', EXIT_CODES_HELP);
 
+function throwInsteadOfExiting(command: Command): void {
+  command.exitOverride().commands.forEach(throwInsteadOfExiting);
+}
+
+throwInsteadOfExiting(program);
 program.parseAsync().catch((error: unknown) => {
-  console.error(`error: ${error instanceof Error ? error.message : String(error)}`);
-  process.exitCode = 1;
+  // Commander has printed its own message, or the help that was asked for.
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;
+  else process.exitCode = reportFailure(error);
 });

@@ -10,6 +10,7 @@ const GO_PROVIDER_FOLDER = `plugins/registry.terraform.io/hashicorp/rancher2/${G
 const TOOLS = {
   tofu: { package: 'opentofu', path: 'bin/tofu' },
   'kube-apiserver': { package: 'kubernetes-server', path: 'bin/kube-apiserver' },
+  'kube-controller-manager': { package: 'kubernetes-server', path: 'bin/kube-controller-manager' },
   kubectl: { package: 'kubernetes-client', path: 'bin/kubectl' },
   etcd: { package: 'etcd', path: 'bin/etcd' },
   actionlint: { package: 'actionlint', path: 'bin/actionlint' },

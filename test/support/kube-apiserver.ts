@@ -85,5 +85,23 @@ export async function startKubeApiserver() {
     await stop();
     throw new Error(readFileSync(join(folder, 'kube-apiserver.log'), 'utf8').slice(-2000), { cause: error });
   }
-  return { url, token, api, folder, run, stop };
+  /** Starts kube-controller-manager with just these controllers. It listens on no port. */
+  const runControllers = (names, flags = []) => {
+    const kubeconfig = {
+      apiVersion: 'v1',
+      kind: 'Config',
+      clusters: [{ name: 'test', cluster: { server: url, 'insecure-skip-tls-verify': true } }],
+      users: [{ name: 'test', user: { token } }],
+      contexts: [{ name: 'test', context: { cluster: 'test', user: 'test' } }],
+      'current-context': 'test',
+    };
+    run('kube-controller-manager', [
+      `--kubeconfig=${file('kubeconfig.json', JSON.stringify(kubeconfig))}`,
+      `--controllers=${names.join(',')}`,
+      '--leader-elect=false',
+      '--secure-port=0',
+      ...flags,
+    ]);
+  };
+  return { url, token, api, folder, run, runControllers, stop };
 }

@@ -1,0 +1,51 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import lessThan from 'semver/functions/lt';
+import type { Check } from './check';
+
+const OLDEST_NODE = '20.0.0';
+/** The first with `import` blocks. */
+const OLDEST_TERRAFORM = '1.5.0';
+const VERSION_TIMEOUT_MS = 30_000;
+
+export interface Engine {
+  readonly command: string;
+  readonly product: 'Terraform' | 'OpenTofu';
+  readonly version: string;
+}
+
+export function checkNode(): Check {
+  const summary = `Node ${process.versions.node}`;
+  if (!lessThan(process.versions.node, OLDEST_NODE)) return { id: 'node', status: 'ok', summary };
+  return { id: 'node', status: 'failed', summary, fix: `The provider needs Node ${OLDEST_NODE} or later.` };
+}
+
+/** The program that cdktf would run or, failing that, an OpenTofu that it could be told to. */
+export async function findEngine(): Promise<Engine | undefined> {
+  const chosen = process.env.TERRAFORM_BINARY_NAME;
+  return chosen ? identify(chosen) : ((await identify('terraform')) ?? identify('tofu'));
+}
+
+async function identify(command: string): Promise<Engine | undefined> {
+  const options = { env: { ...process.env, CHECKPOINT_DISABLE: '1' }, timeout: VERSION_TIMEOUT_MS };
+  const { stdout } = await promisify(execFile)(command, ['version'], options).catch(() => ({ stdout: '' }));
+  const [, product, version] = /^(Terraform|OpenTofu) v(\d+\.\d+\.\d+)/m.exec(stdout) ?? [];
+  return version ? { command, product: product as Engine['product'], version } : undefined;
+}
+
+export function checkEngine(engine: Engine | undefined): Check {
+  const id = 'terraform';
+  const chosen = process.env.TERRAFORM_BINARY_NAME;
+  if (!engine) {
+    const summary = chosen
+      ? `TERRAFORM_BINARY_NAME is "${chosen}", which does not run as Terraform or OpenTofu`
+      : 'Neither terraform nor tofu is on the PATH';
+    return { id, status: 'failed', summary, fix: 'Install one of them, or set TERRAFORM_BINARY_NAME to its path.' };
+  }
+  const summary = `${engine.product} ${engine.version}`;
+  if (lessThan(engine.version, OLDEST_TERRAFORM)) {
+    return { id, status: 'warning', summary, fix: `Adopting a cluster needs ${OLDEST_TERRAFORM} or later.` };
+  }
+  if (chosen || engine.command === 'terraform') return { id, status: 'ok', summary };
+  return { id, status: 'warning', summary, fix: 'cdktf looks for "terraform". Set TERRAFORM_BINARY_NAME=tofu.' };
+}

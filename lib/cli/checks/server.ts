@@ -1,0 +1,129 @@
+import coerce from 'semver/functions/coerce';
+import type { RancherClient } from '../../rancher/client';
+import type { Connection } from '../../rancher/connection';
+import { isRancherError } from '../../rancher/errors';
+import { stringAt } from '../../rancher/json';
+import { ifVisible } from '../../readiness/unanswered';
+import { connectionFromEnvironment, withRancher } from '../core/connect';
+import type { Check } from './check';
+
+type Result = Omit<Check, 'id'>;
+
+const SOON_MS = 7 * 24 * 3_600_000;
+
+/** Each of the first checks is a condition of all that follow. */
+export async function checkServer(): Promise<Check[]> {
+  const connection = await attempt('connection', () => withRancher(checkReachable));
+  if (connection.status === 'failed') return [connection, skipped()];
+
+  return withRancher(async (client) => {
+    const settings = connectionFromEnvironment();
+    const basics = [
+      connection,
+      { id: 'tls', ...checkTls(settings) },
+      await attempt('token', () => checkToken(client, settings)),
+    ];
+    if (basics.some(({ status }) => status === 'failed')) return [...basics, skipped()];
+    const facts = await Promise.all([
+      attempt('rancher', () => checkVersion(client)),
+      attempt('rke1', () => checkRke1(client)),
+      attempt('rke2', () => checkReleases(client, 'rke2', 'RKE2')),
+      attempt('k3s', () => checkReleases(client, 'k3s', 'K3s')),
+      attempt('air-gap', () => checkAirGap(client)),
+    ]);
+    return [...basics, ...facts];
+  });
+}
+
+async function attempt(id: string, check: () => Promise<Result>): Promise<Check> {
+  try {
+    return { id, ...(await check()) };
+  } catch (error) {
+    if (!isRancherError(error)) throw error;
+    const [summary = '', ...advice] = error.message.split('\n');
+    return { id, status: 'failed', summary, fix: advice.join(' ') };
+  }
+}
+
+function skipped(): Check {
+  return { id: 'rancher', status: 'skipped', summary: "The server's version and settings" };
+}
+
+async function checkReachable(client: RancherClient): Promise<Result> {
+  const reply = await client.withoutToken().requestText({ method: 'GET', path: '/ping' });
+  if (reply.trim() === 'pong') return { status: 'ok', summary: `Rancher answers at ${client.url}` };
+  return { status: 'failed', summary: `${client.url} answers, but not as Rancher does`, fix: 'Check RANCHER_URL.' };
+}
+
+function checkTls({ url, insecure, caCerts }: Connection): Result {
+  if (url.startsWith('http:')) {
+    return {
+      status: 'warning',
+      summary: 'The token travels unencrypted',
+      fix: 'Use an https:// address in RANCHER_URL.',
+    };
+  }
+  if (insecure) {
+    const fix = "Unset RANCHER_INSECURE, and put the authority's certificate in RANCHER_CA_CERTS.";
+    return { status: 'warning', summary: "The server's certificate is not checked", fix };
+  }
+  return { status: 'ok', summary: `The server's certificate is trusted${caCerts ? ', with RANCHER_CA_CERTS' : ''}` };
+}
+
+async function checkToken(client: RancherClient, { token = '' }: Connection): Promise<Result> {
+  await client.request({ method: 'GET', path: '/v3/clusters', query: { limit: 1 } });
+  // Without a colon there is no telling the name from the secret, which must stay out of a path.
+  const name = /^([\w-]+):/.exec(token)?.[1];
+  const details = name ? await ifVisible(client.v3('tokens').get(name)) : undefined;
+  const scope = stringAt(details, 'clusterId');
+  if (scope) {
+    return { status: 'warning', summary: `The token is scoped to cluster ${scope}`, fix: 'Make one with no scope.' };
+  }
+  const expiry = stringAt(details, 'expiresAt');
+  const summary = `The token is accepted${expiry ? `, until ${expiry}` : ''}`;
+  if (expiry && Date.parse(expiry) - Date.now() < SOON_MS) return { status: 'warning', summary, fix: 'Renew it soon.' };
+  return { status: 'ok', summary };
+}
+
+async function checkVersion({ server }: RancherClient): Promise<Result> {
+  const [version, serverUrl] = await Promise.all([server.version(), server.setting('server-url')]);
+  const summary = `Rancher ${version ?? 'of a development build'}`;
+  if (serverUrl) return { status: 'ok', summary };
+  return { status: 'warning', summary, fix: 'Its setting server-url is empty, so no node can join. Set it.' };
+}
+
+async function checkRke1({ server }: RancherClient): Promise<Result> {
+  if (!(await server.hasRke1())) return { status: 'info', summary: 'RKE1: none, as in every Rancher from 2.12 on' };
+  return offer('RKE1', (await server.rke1Versions()).current);
+}
+
+async function checkReleases({ server }: RancherClient, distribution: 'rke2' | 'k3s', title: string): Promise<Result> {
+  const releases = (await ifVisible(server.releases(distribution))) ?? [];
+  return offer(
+    title,
+    releases.map(({ version }) => version),
+  );
+}
+
+/** A server lists hundreds of releases, of which the newest of each minor version matter. */
+function offer(title: string, versions: readonly string[]): Result {
+  const ascending = [...versions].sort((left, right) => left.localeCompare(right, 'en', { numeric: true }));
+  const newest = new Map(ascending.map((version) => [coerce(version)?.minor, version]));
+  return {
+    status: 'info',
+    summary: `${title}: ${[...newest.values()].reverse().join(', ') || 'no versions on offer'}`,
+  };
+}
+
+async function checkAirGap({ server }: RancherClient): Promise<Result> {
+  const [signs, outside] = await Promise.all([server.airGapSigns(), server.outsideDefaults()]);
+  if (signs.length === 0) return { status: 'info', summary: 'No sign of an air gap' };
+  const summary = `The server looks air-gapped: ${signs.map(({ name, value }) => `${name} is ${value}`).join(', and ')}`;
+  if (outside.length === 0) return { status: 'ok', summary };
+  return {
+    status: 'warning',
+    summary,
+    fix: 'These settings still point at the internet. Change them, or declare an air gap so that nothing relies on them:',
+    lines: outside.map(({ name, value }) => `${name}: ${/https?:[^\s"]+/.exec(value)?.[0] ?? value}`),
+  };
+}

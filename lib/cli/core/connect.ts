@@ -1,0 +1,19 @@
+import { RancherClient } from '../../rancher/client';
+import { type Connection, resolveConnection } from '../../rancher/connection';
+
+/** Someone is watching, so an outage is reported sooner than the provider would. */
+const REQUEST_TIMEOUT_MS = 30_000;
+
+/** From the provider's environment variables. No flag takes a secret, since others can read a command line. */
+export function connectionFromEnvironment(): Connection {
+  return resolveConnection({ timeoutMs: REQUEST_TIMEOUT_MS });
+}
+
+export async function withRancher<T>(work: (client: RancherClient) => Promise<T>): Promise<T> {
+  const client = new RancherClient(connectionFromEnvironment());
+  try {
+    return await work(client);
+  } finally {
+    client.close();
+  }
+}

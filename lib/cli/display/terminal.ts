@@ -1,0 +1,48 @@
+import { createColors } from 'picocolors';
+import wrapAnsi from 'wrap-ansi';
+import { cleanAll } from './clean';
+
+const { stdout, env } = process;
+
+/** False in a pipe, a file or a CI job, where output is plain lines of any length. */
+export const isTerminal = stdout.isTTY && env.TERM !== 'dumb' && /^(0|false)?$/i.test(env.CI ?? '');
+
+export const colors = createColors(isTerminal && !env.NO_COLOR);
+
+const TONES: readonly (readonly [RegExp, (text: string) => string])[] = [
+  [/^(active|running|ready|ok)$/, colors.green],
+  [/^(error|failed|unavailable|degraded|timed out)$/, colors.red],
+  [/^(skipped|info)$/, colors.dim],
+];
+
+export function paintState(state: string): string {
+  return (TONES.find(([pattern]) => pattern.test(state))?.[1] ?? colors.yellow)(state);
+}
+
+export function terminalWidth(): number {
+  return (isTerminal && stdout.columns) || Infinity;
+}
+
+export function wrap(text: string, width: number = terminalWidth()): string[] {
+  return text.length > width ? wrapAnsi(text, Math.max(width, 1), { hard: true }).split('\n') : [text];
+}
+
+/** Text after a label, with further lines set under its first. */
+export function labelled(label: string, text: string): string[] {
+  const lines = wrap(text, terminalWidth() - label.length);
+  return lines.map((line, index) => (index === 0 ? colors.dim(label) : ' '.repeat(label.length)) + line);
+}
+
+export function shorten(text: string, width: number = terminalWidth()): string {
+  const cut = (to: number): string[] =>
+    wrapAnsi(text, Math.max(to, 1), { hard: true, wordWrap: false, trim: false }).split('\n');
+  return text.length > width && cut(width).length > 1 ? `${cut(width - 1)[0]}…` : text;
+}
+
+export function print(lines: readonly string[]): void {
+  console.log(lines.join('\n'));
+}
+
+export function printJson(result: object): void {
+  console.log(JSON.stringify(cleanAll(result), undefined, 2));
+}

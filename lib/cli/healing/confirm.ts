@@ -1,0 +1,44 @@
+import { createInterface } from 'node:readline';
+import { CommandError } from '../core/exit';
+import type { JsonFlag } from '../core/options';
+import { clean } from '../display/clean';
+import { print, printJson, wrap } from '../display/terminal';
+
+export interface ChangeFlags extends JsonFlag {
+  readonly yes?: boolean;
+}
+
+/** Says what is about to happen, on standard error, where the question follows. */
+export function announce(...sentences: readonly (string | false)[]): void {
+  console.error(sentences.flatMap((sentence) => (sentence ? wrap(clean(sentence)) : [])).join('\n'));
+}
+
+export async function confirm({ yes }: ChangeFlags): Promise<void> {
+  if (!yes) await demand('Go ahead? [y/N] ', (answer) => /^y(es)?$/i.test(answer), '--yes');
+}
+
+/** Returns only if the answer is accepted. `flags` are those that stand in for it. */
+export async function demand(question: string, accepts: (answer: string) => boolean, flags: string): Promise<void> {
+  const answer = await ask(question);
+  if (answer === undefined || !process.stdin.isTTY) console.error();
+  if (answer === undefined) {
+    throw new CommandError('refused', 'No answer was given, so nothing was changed.', `In a script, pass ${flags}.`);
+  }
+  if (!accepts(answer.trim())) throw new CommandError('refused', 'Not confirmed, so nothing was changed.');
+}
+
+async function ask(question: string): Promise<string | undefined> {
+  process.stderr.write(question);
+  const lines = createInterface({ input: process.stdin });
+  try {
+    for await (const line of lines) return line;
+    return undefined;
+  } finally {
+    lines.close();
+  }
+}
+
+export function conclude({ json }: JsonFlag, result: object, ...sentences: readonly string[]): void {
+  if (json) printJson(result);
+  else print(sentences.flatMap((sentence) => wrap(clean(sentence))));
+}

@@ -1,0 +1,102 @@
+import { clearScreenDown, cursorTo, moveCursor } from 'node:readline';
+import { stripVTControlCharacters } from 'node:util';
+import { isOpen } from '../../readiness/machine';
+import { formatElapsed } from '../../readiness/report';
+import { heading, machineTable, paragraphs, poolTable } from '../display/cluster';
+import { table } from '../display/table';
+import { colors, labelled, paintState, shorten, terminalWidth, wrap } from '../display/terminal';
+import { stateInWords, type Watch } from './watch';
+
+const FRAME_MS = 125;
+const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+const MESSAGE_LINES = 3;
+const LOG_LINES = 4;
+const USUAL_HEIGHT = 24;
+
+/** Redraws the waits in place, until it is closed and takes its lines away. */
+export class LiveProgress {
+  private readonly startedAt = performance.now();
+  private readonly timer = setInterval(() => this.draw(this.frame()), FRAME_MS);
+  private drawn: readonly string[] = [];
+
+  constructor(private readonly watches: readonly Watch[]) {}
+
+  close(): void {
+    clearInterval(this.timer);
+    this.draw([]);
+  }
+
+  /** A frame taller than the terminal could not be erased, so details give way until it fits. */
+  private frame(): string[] {
+    const height = (process.stdout.rows || USUAL_HEIGHT) - 1;
+    const room = Math.floor((height + 1) / this.watches.length) - 1;
+    const elapsedMs = performance.now() - this.startedAt;
+    const details = this.watches.map((watch) => detail(watch, elapsedMs, room));
+    const lines = details.every(({ length }) => length <= room)
+      ? paragraphs(...details)
+      : overview(this.watches, elapsedMs);
+    return clip(lines, height).map((line) => shorten(line));
+  }
+
+  private draw(lines: readonly string[]): void {
+    const { stdout } = process;
+    // A terminal that has been made narrower has wrapped what was drawn.
+    const rowsOf = (line: string): number => Math.ceil(stripVTControlCharacters(line).length / terminalWidth()) || 1;
+    stdout.cork();
+    cursorTo(stdout, 0);
+    moveCursor(stdout, 0, -this.drawn.reduce((rows, line) => rows + rowsOf(line), 0));
+    clearScreenDown(stdout);
+    stdout.write(lines.map((line) => `${line}\n`).join(''));
+    stdout.uncork();
+    this.drawn = lines;
+  }
+}
+
+function detail({ cluster, status, log }: Watch, elapsedMs: number, room: number): string[] {
+  const { state, verdict } = status;
+  const time = isOpen(state) ? `${spinner(elapsedMs)} ${formatElapsed(elapsedMs)}` : formatElapsed(status.elapsedMs);
+  const top = [
+    heading(cluster, `${paintState(stateInWords(state))}  ${time}`),
+    ...wrap(verdict.reason ?? cluster.message ?? '').slice(0, MESSAGE_LINES),
+  ];
+  const advice = verdict.nextStep ? labelled('Hint: ', verdict.nextStep) : [];
+  const recent = log.slice(-LOG_LINES).map(colors.dim);
+  const pools = poolTable(cluster);
+
+  const whole = paragraphs(top, pools, machineTable(cluster, cluster.machines), recent, advice);
+  if (whole.length <= room) return whole;
+  const unreadyFirst = [...cluster.machines].sort((left, right) => Number(left.ready) - Number(right.ready));
+  const rest = paragraphs(top, pools, recent.slice(-1));
+  const machines = clip(machineTable(cluster, unreadyFirst), Math.max(room - rest.length - 1, 3));
+  return paragraphs(top, pools, machines, recent.slice(-1));
+}
+
+function overview(watches: readonly Watch[], elapsedMs: number): string[] {
+  const open = watches.filter(({ status }) => isOpen(status.state));
+  const done = watches.filter(({ status }) => !isOpen(status.state));
+  const rows = table<Watch>(
+    [
+      { title: 'CLUSTER', cell: ({ cluster }) => cluster.name },
+      { title: 'STATE', cell: ({ status }) => stateInWords(status.state), paint: paintState },
+      {
+        title: 'READY',
+        cell: ({ cluster: { machines } }) => `${machines.filter(({ ready }) => ready).length}/${machines.length}`,
+      },
+      { title: 'REASON', cell: ({ status }) => status.verdict.reason, dispensable: 1, elastic: true },
+    ],
+    [...open, ...done],
+  );
+  return [
+    `${spinner(elapsedMs)} ${formatElapsed(elapsedMs)}  waiting for ${open.length} of ${watches.length}`,
+    ...rows,
+  ];
+}
+
+function clip(lines: readonly string[], height: number): readonly string[] {
+  if (lines.length <= height) return lines;
+  return [...lines.slice(0, height - 1), colors.dim(`and ${lines.length - height + 1} more`)];
+}
+
+function spinner(elapsedMs: number): string {
+  return SPINNER.charAt(Math.floor(elapsedMs / FRAME_MS) % SPINNER.length);
+}

@@ -1,0 +1,82 @@
+import type { RancherClient } from '../../rancher/client';
+import { waitForCluster } from '../../readiness/cluster';
+import { readProvisioningLog, refOf } from '../../readiness/inspect';
+import type { WaitState, WaitStatus } from '../../readiness/machine';
+import type { ClusterSnapshot } from '../../readiness/observer';
+import { Pace } from '../../readiness/pace';
+import type { ClusterSummary } from '../../readiness/view';
+import { WaitError, type WaitProgress } from '../../readiness/wait';
+import { clean, cleanAll } from '../display/clean';
+import { showable, type ShownCluster } from '../display/cluster';
+
+const LOG_INTERVAL_MS = 2000;
+
+export interface WatchOptions {
+  readonly timeoutMs: number;
+  readonly signal: AbortSignal;
+  readonly followsLog: boolean;
+  onChange(watch: Watch): void;
+}
+
+export function stateInWords(state: WaitState): string {
+  return state === 'timedOut' ? 'timed out' : state;
+}
+
+/** The wait for one cluster, and all that is known of it so far, cleaned for printing. */
+export class Watch {
+  status: WaitStatus = { state: 'submitted', elapsedMs: 0, timeline: [], verdict: { state: 'submitted' } };
+  cluster: ShownCluster;
+  log: readonly string[] = [];
+  /** The lines that explain a bad ending. */
+  report: readonly string[] | undefined;
+  private readonly ref: string;
+  private nextLogReadAt = 0;
+
+  constructor(
+    private readonly client: RancherClient,
+    summary: ClusterSummary,
+    private readonly options: WatchOptions,
+  ) {
+    this.ref = refOf(summary);
+    this.cluster = showable({ ...summary, pools: [], machines: [] });
+  }
+
+  /** Resolves however the wait ends. */
+  async run(): Promise<void> {
+    const { timeoutMs, signal } = this.options;
+    const ended = new AbortController();
+    const onProgress = ({ snapshot, changed, ...status }: WaitProgress<ClusterSnapshot>): void => {
+      if (snapshot) this.cluster = showable(snapshot);
+      this.update(status);
+      if (this.options.followsLog && status.verdict.state !== 'ready') void this.readLog(ended.signal);
+    };
+    try {
+      await waitForCluster(this.client, this.ref, { name: this.cluster.name, timeoutMs, signal, onProgress });
+    } catch (error) {
+      if (!(error instanceof WaitError)) throw error;
+      // Made again from the cleaned status, so that a line break in Rancher's words cannot pass for one of ours.
+      const target = { subject: `cluster "${this.cluster.name}"`, goal: 'be ready' };
+      this.report = new WaitError(error.outcome, target, cleanAll(error.status)).message.split('\n');
+      this.update(error.status);
+    } finally {
+      ended.abort();
+    }
+  }
+
+  private update(status: WaitStatus): void {
+    this.status = cleanAll(status);
+    this.options.onChange(this);
+  }
+
+  /** The log only illustrates the wait, which reports an outage itself. */
+  private async readLog(ended: AbortSignal): Promise<void> {
+    if (!this.cluster.id || performance.now() < this.nextLogReadAt) return;
+    this.nextLogReadAt = Infinity;
+    const reader = this.client.withoutRetries().withSignal(ended);
+    const log = await readProvisioningLog(reader, this.cluster.id).catch(() => undefined);
+    this.nextLogReadAt = performance.now() + Pace.fromEnvironment().scale(LOG_INTERVAL_MS);
+    if (!log || ended.aborted) return;
+    this.log = log.map(clean);
+    this.options.onChange(this);
+  }
+}
