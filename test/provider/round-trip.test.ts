@@ -51,7 +51,11 @@ function anyConfig(fields) {
 function apply(fields, config, before) {
   const ownership = before?.ownership ?? Ownership.decode(undefined);
   const { planned, replace } = planValues(fields, config, before?.state ?? null, ownership);
-  if (replace.length > 0) return apply(fields, config);
+  // Rival blocks with no level of their own are different kinds of object, so going from one to another replaces it.
+  const changesKind = Object.entries(fields).some(
+    ([name, { api, conflictsWith }]) => conflictsWith && api?.length === 0 && before?.state[name] && !planned[name],
+  );
+  if (replace.length > 0 || changesKind) return apply(fields, config);
   const live = JSON.parse(
     JSON.stringify(writeDocument(fields, planned, { live: before?.live, prior: before?.state, ownership })),
   );
