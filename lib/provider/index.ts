@@ -9,12 +9,14 @@ import { machines } from './machines';
 import { kubernetesObjects } from './kubernetes';
 import { projects } from './projects';
 import { provisioning } from './provisioning';
+import { rke1 } from './rke1';
 import { server } from './server';
 import { settingsFields } from './settings';
 
 const families: readonly Family[] = [
   auth,
   clusters,
+  rke1,
   catalog,
   machines,
   provisioning,

@@ -7,6 +7,8 @@ export type ResourceType =
   | 'rancher2_cluster_v2'
   | 'rancher2_machine_config_v2'
   | 'rancher2_node_driver'
+  | 'rancher2_cluster_template'
+  | 'rancher2_etcd_backup'
   | 'rancher2_node_pool'
   | 'rancher2_node_template';
 

@@ -74,8 +74,8 @@ export function authConfig(provider: LoginProvider): Resource<ProviderContext> {
     async afterWrite({ planned, document }, operation) {
       if (!awaitsCleanup(document)) return;
       // The clean-up erases the settings that were just written.
-      const live = await awaitCleanup(id, operation);
-      await store.open(operation.client, planned).update(id, writeDocument(fields, planned, { live }));
+      const live = (await awaitCleanup(id, operation)) ?? {};
+      await store.open(operation.client, planned).update(id, writeDocument(fields, planned, { live }), live);
     },
     isGone: (document) => !document.enabled && !document.accessMode,
     async remove(_state, operation) {

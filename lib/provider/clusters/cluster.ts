@@ -18,6 +18,7 @@ import { projectIds } from './projects';
 import { readRegistrationToken } from './registration';
 import { upgradeRkeConfig } from './rke/upgrade';
 import { withoutServerAdditions } from './server-additions';
+import { addSecretAnswers, withoutTemplateEffects } from './template-effects';
 
 type Cluster = State<ClusterFields>;
 
@@ -44,9 +45,11 @@ const declaration = declare({
     const rke = objectAt(body, 'rancherKubernetesEngineConfig');
     if (rke && !prior) rke.clusterName = planned.name;
     prepareHosted(body, { prior, planned });
+    addSecretAnswers(body, planned);
   },
   rollout: clusterRollout,
-  conceal: (document, prior) => withoutServerAdditions(document, prior.rke_config as Cluster['rke_config']),
+  conceal: (document, prior) =>
+    withoutServerAdditions(withoutTemplateEffects(document, prior), prior.rke_config as Cluster['rke_config']),
   observe: (state, document, operation) => observe(state, document, operation, true),
   awaitRemoval: ({ id, name }, operation) =>
     waitForClusterDeletion(operation.client, id, { ...operation.waiting, name }),

@@ -23,7 +23,7 @@ export interface Write<F extends Fields> {
 }
 
 /** A write that the server has accepted, or one that turned out to have nothing to send. */
-export interface Written<F extends Fields> extends Write<F> {
+export interface Written<F extends Fields> extends Write<F>, Pick<Change, 'ownership'> {
   readonly id: string;
   /** The server's reply. */
   readonly document: JsonObject;

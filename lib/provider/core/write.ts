@@ -31,7 +31,7 @@ export async function create(model: Model, change: Change, call: Call): Promise<
 
   const id = objects.idOf(document);
   const state = firstSight(model, document, { ...change.planned, id });
-  const written = { ...write, id, document };
+  const written = { ...write, id, document, ownership: change.ownership };
   call.checkpoint(state);
   try {
     await model.afterWrite?.(written, operation);
@@ -60,7 +60,7 @@ export async function update(model: Model, change: Update, call: Call): Promise<
   });
 
   const state = firstSight(model, document, change.planned);
-  const written = { ...write, id, document };
+  const written = { ...write, id, document, ownership: change.ownership };
   // What `afterWrite` does is part of the change, so the next plan has to offer it again if it fails.
   if (!model.afterWrite || rollsOut)
     call.checkpoint({ ...state, rollout_pending: rollsOut || change.prior.rollout_pending === true });

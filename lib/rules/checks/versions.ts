@@ -148,8 +148,14 @@ function usesRke1(input: RuleInput): boolean {
 const rke1Removed: Rule = {
   id: 'rke1-removed',
   severity: 'error',
-  description: 'An RKE1 cluster, node pool or node template on Rancher 2.12 or later.',
-  types: ['rancher2_cluster', 'rancher2_node_pool', 'rancher2_node_template'],
+  description: 'An RKE1 cluster, or a pool, template or backup of one, on Rancher 2.12 or later.',
+  types: [
+    'rancher2_cluster',
+    'rancher2_node_pool',
+    'rancher2_node_template',
+    'rancher2_cluster_template',
+    'rancher2_etcd_backup',
+  ],
   needs: (input) => (usesRke1(input) ? ['version', 'hasRke1'] : []),
   *check(input) {
     const { version, hasRke1 } = input.server;

@@ -13,6 +13,7 @@ import { RKE_NETWORK_SHAPES } from './shapes/rke-network';
 import { AUTH_CONFIG_TYPES } from './types/auth-config';
 import { cloudCredential } from './types/cloud-credential';
 import { cluster } from './types/cluster';
+import { clusterTemplate, clusterTemplateRevision } from './types/cluster-template';
 import { etcdBackup } from './types/etcd-backup';
 import { kontainerDriver } from './types/kontainer-driver';
 import { feature } from './types/feature';
@@ -64,6 +65,8 @@ const V3_TYPES: V3Type[] = [
   nodePool,
   node,
   etcdBackup,
+  clusterTemplate,
+  clusterTemplateRevision,
   ...AUTH_CONFIG_TYPES,
 ];
 

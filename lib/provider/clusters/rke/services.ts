@@ -32,7 +32,7 @@ const serviceRange = string(
   sticky,
 );
 
-const backupConfig = block(
+export const backupConfig = block(
   'Regular snapshots. Removing the block leaves them as they are: set `enabled = false` to stop them.',
   {
     enabled: bool('Take snapshots.', { default: true, implied: true }),

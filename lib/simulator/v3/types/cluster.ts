@@ -10,6 +10,7 @@ import { adopt, checkVersionChange, installImportedUpgrades } from '../clusters/
 import { checkNodesCanUpgrade, prepareRkeConfig } from '../clusters/rke-input';
 import { installRkeProvisioner } from '../clusters/rke-provisioner';
 import { keepSecrets, withoutSecrets } from '../clusters/rke-secrets';
+import { applyTemplate } from '../clusters/templates';
 import { type Cluster, clustersOf, hasRke1, nodesOf, provisioningLogsOf, type RkeConfig } from '../model';
 import { awaited, isTrue, met } from '../norman/conditions';
 import { generatedId } from '../norman/ids';
@@ -35,6 +36,7 @@ const APPLIED_BY_AGENT = {
 };
 
 function checkInput(world: World, input: JsonObject, stored?: Cluster): void {
+  applyTemplate(world, input, stored);
   const name = textOf(input.name).toLowerCase();
   if (!name) throw invalid('MissingRequired', '', 'Cluster name');
   const taken = (other: Cluster): boolean => other !== stored && !other.removed && other.name.toLowerCase() === name;

@@ -14,8 +14,10 @@ function* takeSnapshot(world: World, backup: Stored): Process {
   yield seconds(2);
   const cluster = clustersOf(world).get(textOf(backup.clusterId));
   const config = cluster?.rancherKubernetesEngineConfig;
-  if (!config) return;
-  backup.filename ||= `${nameOf(backup.id)}_${world.clock.timestamp()}.zip`;
+  const settings = valueAt(config, 'services.etcd.backupConfig');
+  if (!config || !settings) return;
+  backup.backupConfig = copyOf(settings);
+  backup.filename = `${nameOf(backup.id)}_${world.clock.timestamp()}.zip`;
   Object.assign(objectOf(backup.status), {
     kubernetesVersion: config.kubernetesVersion,
     clusterObject: JSON.stringify(config),
