@@ -6,7 +6,7 @@ import { planValues, withVolatileUnknown } from './plan';
 import { redact, secretsIn } from './redact';
 import type { Outcome, Plan, Service, Stored } from './service';
 import { settle } from './settle';
-import { openStoredState } from './stored-state';
+import { openStoredState, withNullsEmpty } from './stored-state';
 import { validateValues } from './validate';
 import type { JsonObject, Values } from './values';
 
@@ -65,7 +65,9 @@ class ProviderService<Context> implements Service {
       () => prior,
       async (resource, call) => {
         const observed = prior.state && (await resource.read(prior.state, call));
-        return { ...prior, state: observed && settle(resource.fields, observed) };
+        const state = observed && settle(resource.fields, observed);
+        const isOurs = Ownership.decode(prior.privateState).recorded;
+        return { ...prior, state: state && !isOurs ? withNullsEmpty(resource.fields, state) : state };
       },
     );
   }

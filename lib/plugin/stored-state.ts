@@ -1,6 +1,7 @@
 import { coerce } from './coerce';
+import { sameValue, zeroValue } from './meaning';
 import { type Field, type Fields, mapFields } from './schema/fields';
-import { isJsonObject, type Json, type JsonObject, type Value, type Values } from './values';
+import { elementsOf, isJsonObject, isValues, type Json, type JsonObject, type Value, type Values } from './values';
 
 /**
  * Opens a state as Terraform stores it. Attributes that the schema lacks are dropped, and those that the state lacks
@@ -21,4 +22,19 @@ function openField(field: Field, stored: Json | undefined): Value {
     openStoredState(field.fields, isJsonObject(element) ? element : {}),
   );
   return field.kind === 'blocks' ? elements : (elements[0] ?? null);
+}
+
+/**
+ * The Go provider sees no change from unset to `""`, `false`, `[]` or `{}`, and leaves null in state. Terraform lets a
+ * plan keep a null only where nothing is configured, but an empty value in both cases.
+ */
+export function withNullsEmpty(fields: Fields, state: Values): Values {
+  return mapFields(fields, (field, name) => {
+    const value = state[name] ?? null;
+    if (field.output) return value;
+    if (field.kind === 'attribute')
+      return value === null && sameValue(field, null, zeroValue(field)) ? zeroValue(field) : value;
+    if (field.kind === 'blocks') return elementsOf(value).map((element) => withNullsEmpty(field.fields, element));
+    return isValues(value) && field.nesting !== 'object' ? withNullsEmpty(field.fields, value) : value;
+  });
 }

@@ -70,7 +70,10 @@ describe('the Go provider 13.1.4', () => {
 
         await terraform.replaceProvider();
         simulator.requests.length = 0;
-        await terraform.expectEmptyPlan();
+        if (sample.blankedByGo) {
+          const { output } = await terraform.attempt('plan');
+          expect(output.match(/(?<=^ +[+~-] )\w+(?= +=)/gm)).toEqual(sample.blankedByGo);
+        } else await terraform.expectEmptyPlan();
         const writes = simulator.requests.filter(({ method }) => method !== 'GET');
         expect(writes.map(({ method, path }) => `${method} ${path}`)).toEqual([]);
         await terraform.destroy();

@@ -139,6 +139,6 @@ export const samples = [
     { ...github, app_id: '41234', private_key: appKey },
     {},
     { ...enterprise, installation_id: '987' },
-    { server: { version: '2.14' } },
+    { server: { version: '2.14' }, blankedByGo: ['private_key'] },
   ),
 ];

@@ -25,6 +25,8 @@ export interface Sample {
   lookup?(state: object): object;
   /** The object outlives a destroy, as a built-in setting does. */
   outlivesDestroy?: boolean;
+  /** Attributes that the Go provider 13.1.4 blanks in its state, so that the first plan after it sets them again. */
+  blankedByGo?: string[];
   /** Why the Go provider 13.1.4 cannot apply this sample, if it cannot. */
   notInGo?: string;
   /**
