@@ -26,7 +26,7 @@ export const samples: Sample[] = [
   {
     type: 'rancher2_token',
     ...relabelled(() => ({ description: 'For the pipeline', cluster_id: 'local', ttl: 86_400 })),
-    lostOnImport: ['labels', 'annotations'],
+    lostOnImport: ['labels.team', 'annotations.owner'],
   },
   {
     type: 'rancher2_custom_user_token',
