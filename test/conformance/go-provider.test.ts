@@ -61,7 +61,9 @@ describe('the Go provider 13.1.4', () => {
     async (sample) => {
       const ours = await throughOurs(sample);
       await withServer(sample, async (simulator, given, objects) => {
-        const terraform = new Terraform(simulator, { provider: 'go' });
+        // In its bootstrap mode, the Go provider refuses to start with a token.
+        const env = sample.settings?.bootstrap ? { RANCHER_TOKEN_KEY: undefined } : {};
+        const terraform = new Terraform(simulator, { provider: 'go', env });
         const write = (config) => terraform.write(oneResource(sample.type, config, sample.settings), 'main.tf.json');
         await write(sample.create(given)).apply();
         const created = objects();

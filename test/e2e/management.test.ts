@@ -83,7 +83,9 @@ test("namespaces survive lost answers, and only the user's own labels are tracke
   simulator.faults.add({ ...creating('green'), connection: 'reset' });
   const terraform = new Terraform(simulator);
 
-  await terraform.write(namespace('blue', '{ team = "blue", "ui.cattle.io/pinned" = "yes" }') + namespace('green')).apply();
+  await terraform
+    .write(namespace('blue', '{ team = "blue", "ui.cattle.io/pinned" = "yes" }') + namespace('green'))
+    .apply();
   expect(Object.keys(terraform.state())).toEqual(['rancher2_namespace.blue', 'rancher2_namespace.green']);
   expect(simulator.requests.filter(({ method }) => method === 'POST')).toHaveLength(2);
   await terraform.expectEmptyPlan();
@@ -92,7 +94,9 @@ test("namespaces survive lost answers, and only the user's own labels are tracke
   const { 'ui.cattle.io/pinned': pinned, ...others } = labels;
   expect([pinned, others['cattle.io/creator']]).toEqual(['yes', 'norman']);
   terraform.write(namespace('blue', '{ team = "navy" }') + namespace('green') + namespace('default'));
-  expect((await terraform.fail('apply')).text).toMatch(/terraform import rancher2_namespace\.NAME local:p-\w+\.default/);
+  expect((await terraform.fail('apply')).text).toMatch(
+    /terraform import rancher2_namespace\.NAME local:p-\w+\.default/,
+  );
   expect(terraform.state()['rancher2_namespace.default']).toBeUndefined();
   expect(namespaces('blue')[0].metadata).toEqual(
     expect.objectContaining({ labels: { ...others, team: 'navy' }, annotations }),

@@ -1,4 +1,4 @@
-import { blocks, stringList } from '../../plugin/schema/fields';
+import { type BlockList, blocks, type State, stringList } from '../../plugin/schema/fields';
 
 const VERBS = `* bind create delete deletecollection escalate get impersonate list manage-namespaces own patch update
   updatepsa use view watch`.split(/\s+/);
@@ -11,4 +11,5 @@ const ruleFields = {
   verbs: stringList('What may be done.', { oneOf: VERBS }),
 };
 
-export const policyRules = (description: string) => blocks(description, ruleFields, { computed: true });
+export const policyRules = (description: string): BlockList<readonly State<typeof ruleFields>[]> =>
+  blocks(description, ruleFields, { computed: true });

@@ -3,6 +3,7 @@ import type { Fields, State } from '../../plugin/schema/fields';
 import { trimmed } from '../../plugin/schema/formats';
 import type { JsonObject, Values } from '../../plugin/values';
 import { stringAt } from '../../rancher/json';
+import { type Backing, writeRancherKeys } from './rancher-keys';
 import type { Objects, Store } from './store';
 
 export interface NormanOptions<F extends Fields> {
@@ -20,6 +21,8 @@ export interface NormanOptions<F extends Fields> {
   readonly parseImportId?: (id: string) => Values | undefined;
   /** What to give `terraform import`, where `parseImportId` needs more than the id. */
   readonly importIdOf?: (id: string, values: State<F>) => string;
+  /** The type behind it, in the `hostCluster` if any. @default - the collection's, in `management.cattle.io` */
+  readonly backedBy?: Backing['type'];
   /** The cluster that holds the object, for types that Rancher passes on to one. */
   readonly hostCluster?: (values: State<F>) => string | undefined;
 }
@@ -53,7 +56,15 @@ export function norman<F extends Fields = Fields>(options: NormanOptions<F>): St
         findTwins: (body) => search(body, uniqueBy ?? similarBy),
         search: (probe) => search(probe, Object.keys(probe)),
         create: (body) => api.create(body),
-        update: (id, body) => api.update(id, body, { replace }),
+        async update(id, body, live) {
+          const type = options.backedBy ?? {
+            group: 'management.cattle.io',
+            version: 'v3',
+            plural: path[0].toLowerCase(),
+          };
+          await writeRancherKeys(client, { type, cluster: options.hostCluster?.(values as State<F>) }, id, live, body);
+          return api.update(id, body, { replace });
+        },
         delete: async (id) => void (await api.delete(id)),
         deletionOf: (document) =>
           document.removed || document.state === 'removing'

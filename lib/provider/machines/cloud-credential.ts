@@ -4,6 +4,7 @@ import { normanMetadata } from '../core/common-fields';
 import { dataSourceOf } from '../core/data-source';
 import { declare } from '../core/declaration';
 import { norman } from '../core/norman-store';
+import { SECRETS } from '../core/rancher-keys';
 import { resourceOf } from '../core/resource';
 import { ensureActive, isDriverSettling } from './activation';
 import { DriverBlocks } from './driver-blocks';
@@ -28,7 +29,12 @@ const declaration = declare<Fields>({
     ...logins.fields,
     ...normanMetadata,
   },
-  store: norman({ collection: 'cloudCredentials', importId: 'cattle-global-data:NAME[.DRIVER]', parseImportId }),
+  store: norman({
+    collection: 'cloudCredentials',
+    backedBy: SECRETS,
+    importId: 'cattle-global-data:NAME[.DRIVER]',
+    parseImportId,
+  }),
   plan: (change) => logins.plan(change),
   async beforeWrite({ planned }, operation) {
     const driver = logins.chosenIn(planned);

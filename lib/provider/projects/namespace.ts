@@ -1,5 +1,5 @@
 import { block, string } from '../../plugin/schema/fields';
-import { isJsonObject, type Json, type JsonObject, type Values } from '../../plugin/values';
+import { isJsonObject, type Json, type Values } from '../../plugin/values';
 import type { RancherClient } from '../../rancher/client';
 import { objectAt, stringAt } from '../../rancher/json';
 import type { V3Collection } from '../../rancher/v3';
@@ -9,7 +9,6 @@ import { dataSourceOf } from '../core/data-source';
 import { declare } from '../core/declaration';
 import { norman } from '../core/norman-store';
 import { resourceOf } from '../core/resource';
-import type { Store } from '../core/store';
 import { clusterOf, containerLimitFields, quotaFields, waitForCluster } from './fields';
 
 /** Empty for `CLUSTER_ID` and `CLUSTER_ID:`, which stand for no project. */
@@ -48,43 +47,15 @@ function parseImportId(importId: string): Values | undefined {
   return project_id && id ? { project_id, id } : undefined;
 }
 
-const v3 = norman<typeof fields>({
+const store = norman<typeof fields>({
   collection: ({ project_id }) => ['cluster', clusterOf(project_id), 'namespaces'],
   uniqueBy: ['name'],
   importId: 'PROJECT_ID.NAME',
   parseImportId,
   importIdOf: (id, { project_id }) => `${project_id}.${id}`,
+  backedBy: { group: '', version: 'v1', plural: 'namespaces' },
   hostCluster: ({ project_id }) => clusterOf(project_id),
 });
-
-/** A merge patch of the changes to keys under `cattle.io`. */
-function changesToRancherKeys(before: JsonObject = {}, after: JsonObject = {}): JsonObject | undefined {
-  const changed = Object.keys({ ...before, ...after }).filter(
-    (key) => key.includes('cattle.io/') && before[key] !== after[key],
-  );
-  return changed.length > 0 ? Object.fromEntries(changed.map((key) => [key, after[key] ?? null])) : undefined;
-}
-
-/** The v3 API neither changes nor removes keys under `cattle.io`, so those that the user manages go to Kubernetes. */
-const store: Store = {
-  ...v3,
-  open(client, values) {
-    const objects = v3.open(client, values);
-    const kind = { group: '', version: 'v1', kind: 'Namespace', plural: 'namespaces' };
-    return {
-      ...objects,
-      async update(id, body, live) {
-        const [labels, annotations] = ['labels', 'annotations'].map((map) =>
-          changesToRancherKeys(objectAt(live, map), objectAt(body, map)),
-        );
-        if (labels ?? annotations) {
-          await client.kube(kind, { cluster: v3.hostCluster(values) }).patch(id, { metadata: { labels, annotations } });
-        }
-        return objects.update(id, body, live);
-      },
-    };
-  },
-};
 
 /** Rancher keeps each of the limit blocks as the text of an annotation, where a cleared value would linger. */
 function dropCleared(limits: Json | undefined): void {

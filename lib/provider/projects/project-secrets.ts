@@ -3,6 +3,7 @@ import { string } from '../../plugin/schema/fields';
 import type { JsonObject, Value, Values } from '../../plugin/values';
 import { normanMetadata } from '../core/common-fields';
 import { norman } from '../core/norman-store';
+import { SECRETS } from '../core/rancher-keys';
 import { withoutCopiesOfData } from '../core/secret-copies';
 import type { Store } from '../core/store';
 import { clusterOf } from './fields';
@@ -44,6 +45,7 @@ export function secretStore(ofProject: string, ofNamespace: string): Store {
     importId: '[NAMESPACE.]PROJECT_ID.ID',
     parseImportId,
     importIdOf: (id, { project_id, namespace_id }) => [namespace_id, project_id, id].filter(Boolean).join('.'),
+    backedBy: SECRETS,
     hostCluster: ({ project_id, namespace_id }) => (namespace_id ? clusterOf(project_id) : undefined),
   });
 }

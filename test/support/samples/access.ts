@@ -16,6 +16,9 @@ const relabelled = (config) => ({
   update: (given) => ({ ...config(given), ...secondMetadata }),
 });
 
+/** Rancher takes no labels for a token, so with the Go provider only a configuration without them ever settles. */
+const unlabelled = (config) => ({ create: (given) => ({ ...config(given), ...firstMetadata }), update: config });
+
 export const samples: Sample[] = [
   {
     type: 'rancher2_user',
@@ -25,13 +28,12 @@ export const samples: Sample[] = [
   },
   {
     type: 'rancher2_token',
-    ...relabelled(() => ({ description: 'For the pipeline', cluster_id: 'local', ttl: 86_400 })),
-    lostOnImport: ['labels.team', 'annotations.owner'],
+    ...unlabelled(() => ({ description: 'For the pipeline', cluster_id: 'local', ttl: 86_400 })),
   },
   {
     type: 'rancher2_custom_user_token',
     setup: newUser,
-    ...relabelled(({ username }) => ({ username, password: PASSWORD, description: 'For the pipeline', ttl: 86_400 })),
+    ...unlabelled(({ username }) => ({ username, password: PASSWORD, description: 'For the pipeline', ttl: 86_400 })),
     importId: false,
   },
   {

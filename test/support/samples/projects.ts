@@ -146,6 +146,7 @@ export const samples: Sample[] = [
     setup: async (rancher) => ({ from: await inProject(rancher), to: await inProject(rancher, { name: 'archive' }) }),
     create: ({ from }) => ({ ...from, name: 'checkout' }),
     update: ({ to }) => ({ ...to, name: 'checkout' }),
+    differsFromGo: [/field\.cattle\.io\/(resourceQuota|containerDefaultResourceLimit)$/],
     importId: ({ project_id, id }) => `${project_id}.${id}`,
     lookup: ({ project_id, name }) => ({ project_id, name }),
   },

@@ -4,10 +4,12 @@ export const samples: Sample[] = [
   {
     type: 'rancher2_bootstrap',
     server: { adminPassword: 'from-the-helm-chart', settings: { 'server-url': '' } },
-    settings: { bootstrap: true, token_key: '' },
+    settings: { bootstrap: true },
     create: () => ({ initial_password: 'from-the-helm-chart', password: 'correct-horse-battery', token_ttl: 86_400 }),
     update: () => ({ initial_password: 'from-the-helm-chart', password: 'staple-paper-clip', token_ttl: 86_400 }),
     importId: false,
+    // The Go provider leaves its login session behind.
+    differsFromGo: [/^token /],
     outlivesDestroy: true,
   },
   {
@@ -49,10 +51,19 @@ export const samples: Sample[] = [
     }),
     update: () => ({
       name: 'hardened',
+      description: 'For every cluster',
       defaults: { enforce: 'restricted' },
-      exemptions: { namespaces: ['kube-system'] },
+      exemptions: { namespaces: ['kube-system'], runtime_classes: ['gvisor'], usernames: ['operator'] },
       labels: { team: 'platform' },
     }),
+    lookup: ({ name }) => ({ name }),
+  },
+  {
+    type: 'rancher2_pod_security_admission_configuration_template',
+    variant: 'that loses its exemptions',
+    notInGo: 'It cannot clear a value of a template.',
+    create: () => ({ name: 'lax', description: 'For now', defaults: {}, exemptions: { usernames: ['installer'] } }),
+    update: () => ({ name: 'lax', defaults: {} }),
     lookup: ({ name }) => ({ name }),
   },
 ];

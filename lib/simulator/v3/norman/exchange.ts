@@ -28,7 +28,9 @@ export class Exchange {
     const action = this.url.searchParams.get('action');
     if (method === 'POST' && action) {
       if (!id) return this.act(action, this.type.collectionActions?.[action], undefined);
-      return this.act(action, this.type.actions?.[action], this.find('get', id));
+      const [object, declared] = [this.find('get', id), this.type.actions?.[action]];
+      const answer = this.act(action, declared, object);
+      return declared?.answersWithObject ? { ...answer, body: this.render(object) } : answer;
     }
     if (method === 'GET') return id ? this.get(id) : this.list();
     if (methodsOf(this.type).includes(method)) {

@@ -26,6 +26,8 @@ export interface Action<T> {
   readonly input?: FieldList;
   /** @default 200 */
   readonly status?: number;
+  /** The answer is the object, as a read shows it. */
+  readonly answersWithObject?: boolean;
   /** Whether the object lists the action now. One that is not listed is refused. */
   offered?(object: T, call: Call): boolean;
   /** Returns the body of the answer, if there is one. */

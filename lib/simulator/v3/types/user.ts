@@ -38,12 +38,12 @@ export const user: V3Type<User> = {
   present: (view, { id }, { caller }) => void (view.me = id === caller?.user.id),
   actions: {
     setpassword: {
+      answersWithObject: true,
       run(stored, { newPassword }, call) {
         const { auth, v3 } = call.world;
         checkPassword(call.world, stored.username, textOf(newPassword));
         auth.users.save(Object.assign(stored, { password: textOf(newPassword), mustChangePassword: false }));
         v3.find('setting', 'first-login').value = 'false';
-        return v3.view('user', stored, call);
       },
     },
   },

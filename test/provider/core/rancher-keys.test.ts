@@ -1,0 +1,27 @@
+import { simulatorPerTest } from '../../support/simulated';
+
+const start = simulatorPerTest();
+
+test.each([
+  ['rancher2_cluster', 'cluster', { name: 'edge', wait_for: 'none' }],
+  ['rancher2_project', 'project', { cluster_id: 'local', name: 'shop' }],
+  [
+    'rancher2_cloud_credential',
+    'cloudCredential',
+    { name: 's3', s3_credential_config: { access_key: 'a', secret_key: 'b' } },
+  ],
+])("%s changes and removes the user's own keys under cattle.io, and keeps Rancher's", async (type, table, config) => {
+  const { rancher, stored } = await start();
+  const resource = rancher.resource(type);
+  const labels = () => stored(table).find(({ id }) => id === resource.state.id).labels;
+  await resource.apply({ ...config, labels: { 'ui.cattle.io/team': 'blue', 'field.cattle.io/tier': 'web' } });
+  await resource.apply({ ...config, labels: { 'ui.cattle.io/team': 'green' } });
+  const { 'ui.cattle.io/team': team, ...ranchers } = labels();
+  expect([team, ranchers['field.cattle.io/tier'], ranchers['cattle.io/creator']]).toEqual([
+    'green',
+    undefined,
+    'norman',
+  ]);
+  await resource.apply(config);
+  expect(labels()).toEqual(ranchers);
+});
