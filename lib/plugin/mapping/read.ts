@@ -71,8 +71,9 @@ function readBlock(field: SingleBlock, json: Json | undefined, prior: Value | un
   const value = readDocument(field.fields, present ? json : {}, isValues(prior) ? prior : {}, field.naming);
   if (isValues(prior)) return present || (!field.output && sameFields(field.fields, prior, value)) ? value : null;
   if (!present) return null;
-  // On import, a blank block is worth having if the configuration need not mention it, or if its content is hidden.
-  const harmless = field.computed || field.output || Object.values(field.fields).some(isRequiredSecret);
+  // On import, a blank block is worth having if the configuration must or need not mention it, or hides its content.
+  const harmless =
+    field.required || field.computed || field.output || Object.values(field.fields).some(isRequiredSecret);
   return (prior === undefined && !inline && harmless) || !isBlank(field, value) ? value : null;
 }
 
