@@ -1,8 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startSimulator } from 'cdktf-rancher2/simulator';
 import { Ec2Rke1 } from '../../examples/ec2-rke1';
 import { PACKAGE_ROOT } from '../../lib/install/identity';
 import { Cdktf } from '../support/cdktf';
+import { engineEnvironment, expectSuccess, startEngine } from '../support/engine-process';
+import { scratchFolder } from '../support/scratch';
 import { leftovers, load, newApp } from '../support/stacks';
 import { Terraform } from '../support/terraform';
 
@@ -79,4 +82,24 @@ test('an RKE1 cluster that never recovers times out with a report, and the next 
   await terraform.expectEmptyPlan();
   await terraform.destroy();
   expect(leftovers(rancher)).toEqual([]);
+});
+
+test("the guide's CLI configuration lets a site with its own mirror find the provider", async () => {
+  const app = newApp();
+  new Ec2Rke1(app, 'site');
+  app.synth();
+  const init = (cliConfig) =>
+    startEngine(
+      process.env.TERRAFORM_BINARY_NAME,
+      ['init'],
+      join(app.outdir, 'stacks', 'site'),
+      engineEnvironment(undefined, cliConfig),
+    ).result;
+  const siteMirror = `filesystem_mirror {\n path = ${JSON.stringify(scratchFolder())}`;
+  const [advised] = /^provider_installation \{[^`]*/m.exec(readFileSync(join(PACKAGE_ROOT, 'docs/air-gap.md'), 'utf8'));
+
+  expect((await init(`provider_installation {\n ${siteMirror}\n }\n}\n`)).text).toContain(
+    'was not found in any of the search locations',
+  );
+  expectSuccess('init', await init(advised.replace(/network_mirror \{\s*url .*/, siteMirror)));
 });
