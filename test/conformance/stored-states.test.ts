@@ -25,7 +25,10 @@ function valueOf(field, path, ours) {
 }
 
 function stateOf(fields, path, ours) {
-  const entries = Object.entries(fields).map(([name, field]) => [name, valueOf(field, `${path}.${name}`, ours?.[name])]);
+  const entries = Object.entries(fields).map(([name, field]) => [
+    name,
+    valueOf(field, `${path}.${name}`, ours?.[name]),
+  ]);
   return Object.fromEntries(entries);
 }
 

@@ -88,6 +88,8 @@ test('a change of LDAP servers that Rancher cannot reach leaves the working sett
   await start({ airGap: { registry: 'registry.example.test' } });
   const openldap = login('openldap');
   await openldap.apply(configOf('openldap'));
-  await expect(openldap.apply(configOf('openldap', { servers: ['ldap.directory.cloud'] }))).rejects.toThrow(/i\/o timeout/);
+  await expect(openldap.apply(configOf('openldap', { servers: ['ldap.directory.cloud'] }))).rejects.toThrow(
+    /i\/o timeout/,
+  );
   await openldap.expectEmptyPlan(configOf('openldap'));
 });
