@@ -2,6 +2,7 @@ import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build, transform } from 'esbuild';
 import { PACKAGE_ROOT } from '../../lib/install/identity';
+import { renderNotices } from './notices';
 
 /** Makes `import()` a `require`, which spares the process Node's loader of ES modules. */
 export const COMMONJS = {
@@ -17,7 +18,7 @@ export const COMMONJS = {
  */
 export async function bundleProvider(entry: string, folder: string): Promise<void> {
   // esbuild splits only ES modules, so the parts are converted afterwards.
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     entryPoints: { main: entry },
     outdir: folder,
     bundle: true,
@@ -26,6 +27,9 @@ export async function bundleProvider(entry: string, folder: string): Promise<voi
     platform: 'node',
     target: COMMONJS.target,
     mainFields: ['module', 'main'],
+    // Module paths end up in the code, and with it in the lock file's hash. They must not depend on the machine.
+    preserveSymlinks: true,
+    metafile: true,
     write: false,
   });
   const parts = await Promise.all(
@@ -39,5 +43,6 @@ export async function bundleProvider(entry: string, folder: string): Promise<voi
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
   for (const { path, code } of parts) writeFileSync(path, `'use strict';${code}`);
+  writeFileSync(join(folder, 'THIRD-PARTY-NOTICES.txt'), renderNotices(Object.keys(metafile.inputs)));
   copyFileSync(join(PACKAGE_ROOT, 'lib/plugin/protocol/plugin.proto'), join(folder, 'plugin.proto'));
 }

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { chmodSync, statSync } from 'node:fs';
 import { build } from 'esbuild';
 import { COMMONJS } from './bundle';
@@ -15,13 +14,6 @@ export async function transpile(): Promise<void> {
   if (entryPoints.length === 0) return;
   await build({ ...COMMONJS, entryPoints, outbase: 'lib', outdir: 'dist' });
   chmodSync('dist/cli/main.js', 0o755);
-}
-
-/** Writes the types of the package's entry points, and of what they import. */
-export function emitDeclarations(): void {
-  execFileSync(process.execPath, [require.resolve('typescript/bin/tsc'), '-p', 'tsconfig.build.json'], {
-    stdio: 'inherit',
-  });
 }
 
 function isStale(source: string): boolean {

@@ -38,8 +38,8 @@ export interface Running {
 
 const running = new Set<Running>();
 
-// A test that failed or timed out must leave nothing behind.
-afterAll(() => running.forEach((run) => run.interrupt('SIGKILL')));
+// A test that failed or timed out must leave nothing behind. Scripts that start Terraform have no such hook.
+globalThis.afterAll?.(() => running.forEach((run) => run.interrupt('SIGKILL')));
 
 /** The developer's own Rancher, proxy and Terraform settings never reach a test. */
 export function engineEnvironment(rancher: RancherAccess | undefined, cliConfig: string): Environment {

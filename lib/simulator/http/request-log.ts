@@ -18,7 +18,11 @@ export interface LoggedRequest {
 
 const entries = new WeakMap<Request, LoggedRequest>();
 
-/** The log entry of a request, made on first use. */
+/**
+ * The log entry of a request, made on first use.
+ *
+ * @internal
+ */
 export function entryOf(request: Request): LoggedRequest {
   const entry = entries.get(request) ?? {
     method: request.method,
