@@ -10,7 +10,10 @@ const pages = ['README.md', ...readdirSync(join(root, 'docs'), { recursive: true
 test('every TypeScript sample in the README and the manual compiles', () => {
   const samples = new Map(
     pages.flatMap(({ file, text }) =>
-      [...text.matchAll(/^```ts\n([^]*?)^```/gm)].map(([, code], index) => [join(root, `${file}.${index + 1}.ts`), code]),
+      [...text.matchAll(/^```ts\n([^]*?)^```/gm)].map(([, code], index) => [
+        join(root, `${file}.${index + 1}.ts`),
+        code,
+      ]),
     ),
   );
   expect([...samples.keys()]).toContain(join(root, 'README.md.1.ts'));
@@ -23,16 +26,24 @@ test('every TypeScript sample in the README and the manual compiles', () => {
     { ...options, incremental: false, types: ['node', 'jest'], moduleDetection: ts.ModuleDetectionKind.Force },
     {
       ...host,
-      getSourceFile: (name, version) => (samples.has(name) ? ts.createSourceFile(name, samples.get(name), version) : host.getSourceFile(name, version)),
+      getSourceFile: (name, version) =>
+        samples.has(name) ? ts.createSourceFile(name, samples.get(name), version) : host.getSourceFile(name, version),
     },
   );
-  const problems = [...samples.keys()].flatMap((name) => ts.getPreEmitDiagnostics(program, program.getSourceFile(name)));
+  const problems = [...samples.keys()].flatMap((name) =>
+    ts.getPreEmitDiagnostics(program, program.getSourceFile(name)),
+  );
   expect(ts.formatDiagnostics(problems, host)).toBe('');
 });
 
 test('every link between pages leads to a file, and to a heading in it', () => {
   const anchorsOf = (path) =>
-    [...readFileSync(path, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, title]) => title.toLowerCase().replace(/[^\w -]/g, '').replaceAll(' ', '-'));
+    [...readFileSync(path, 'utf8').matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
   const broken = pages.flatMap(({ file, text }) =>
     [...text.matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)]*))?\)/g)]
       .filter(([, target, anchor]) => {

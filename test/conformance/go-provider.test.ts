@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { startSimulator } from '../../lib/simulator';
 import { differences, inProcess } from '../support/in-process';
 import { samples } from '../support/samples';
@@ -54,6 +56,14 @@ function unexplained(sample, ours, theirs) {
     .filter((path) => !sample.differsFromGo?.some((pattern) => pattern.test(path)))
     .map((path) => `${path}: ${valueAt(ours, path)} with ours, ${valueAt(theirs, path)} with the Go provider`);
 }
+
+test('the migration guide names exactly the types that are not compared', () => {
+  const guide = readFileSync(join(__dirname, '../../docs/migration.md'), 'utf8');
+  const table = guide.slice(guide.indexOf('| Not compared'), guide.indexOf('## Differences in behaviour'));
+  const compared = samples.filter(({ notInGo }) => !notInGo).map(({ type }) => type);
+  const others = samples.map(({ type }) => type).filter((type) => !compared.includes(type));
+  expect(new Set(table.match(/rancher2_\w+/g))).toEqual(new Set(others));
+});
 
 describe('the Go provider 13.1.4', () => {
   test.concurrent.each(samples.filter(({ notInGo }) => !notInGo))(
