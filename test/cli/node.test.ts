@@ -74,7 +74,7 @@ describe.each(['rke1', 'rke2'])('on %s', (kind) => {
     sim.faults.add({ method: 'PATCH', status: 409, code: 'Conflict', message: 'the object has been modified' });
 
     const out = await runCli(sim, ['node', 'out-of-service', 'prod', worker, '--json'], { input: `${worker}\n` });
-    expect(out.stderr).toContain('is powered off, type its name');
+    expect(out.stderr).toContain(`Check that ${worker} is powered off.`);
     expect(out.json).toMatchObject({ node: worker, changed: true });
     expect(await taints()).toEqual([...before, OUT_OF_SERVICE]);
 

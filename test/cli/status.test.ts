@@ -1,6 +1,6 @@
 import { MINUTE, rawRancher, RKE } from '../simulator/raw-rancher';
 import { CLUSTERS, clusterBody, rawRke2 } from '../simulator/raw-rke2';
-import { runCli } from '../support/cli';
+import { runCli, startCli } from '../support/cli';
 import { eventually } from '../support/eventually';
 
 describe('status', () => {
@@ -86,24 +86,24 @@ describe('status', () => {
     expect(narrow.stdout.split('\n').filter((line) => line.length > 50 || line.includes('\x1b'))).toEqual([]);
   });
 
-  test.each([
-    [['status']],
-    [['status', 'prod']],
-    [['status', 'prod', '--json']],
-    [['wait', 'prod', '--timeout', '1s']],
-  ])("%j prints no secret or control character from Rancher's messages", async (args) => {
-    const { sim, activeCluster } = await rawRancher();
-    await activeCluster();
-    const secret = sim.token.split(':')[1];
-    const message = `\x1b[2J\x1b]0;title\x07odd\r\n::error::\u009b1m\u202e --password hunter22 ${secret} end`;
-    sim.scenarios.script({ cluster: 'prod', during: 'now', steps: [{ state: 'error', message }] });
-    sim.clock.advance(1000);
-    const { stdout, stderr } = await runCli(sim, args);
-    const output = stdout + stderr;
-    expect(output).toMatch(/odd ::error:: +--password \[redacted\] \[redacted\] end/);
-    expect(output.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u202e]|\\u001b|hunter22/u);
-    expect(output).not.toContain(secret);
-  });
+  test.each([[['status']], [['status', 'prod']], [['status', 'prod', '--json']], [['wait', 'prod']]])(
+    "%j prints no secret or control character from Rancher's messages",
+    async (args) => {
+      const { sim, activeCluster } = await rawRancher();
+      await activeCluster();
+      const secret = sim.token.split(':')[1];
+      const message = `\x1b[2J\x1b]0;title\x07odd\r\n::error::\u009b1m\u202e --password hunter22 ${secret} end`;
+      sim.scenarios.script({ cluster: 'prod', during: 'now', steps: [{ state: 'error', message }] });
+      sim.clock.advance(1000);
+      const command = startCli(sim, args);
+      if (args[0] === 'wait') await command.printed('odd').then(() => command.child.kill('SIGINT'));
+      const { stdout, stderr } = await command.result;
+      const output = stdout + stderr;
+      expect(output).toMatch(/odd ::error:: +--password \[redacted\] \[redacted\] end/);
+      expect(output.replaceAll('\n', '')).not.toMatch(/[\p{Cc}\u202e]|\\u001b|hunter22/u);
+      expect(output).not.toContain(secret);
+    },
+  );
 
   test.each([
     { name: 'prdo', advice: 'Did you mean "prod"?' },

@@ -1,7 +1,7 @@
 import type { ClusterSummary, ClusterView, MachineView, PoolView } from '../../readiness/view';
 import { cleanAll } from './clean';
 import { table } from './table';
-import { colors, paintState, terminalWidth } from './terminal';
+import { colors, paintState, shorten, terminalWidth } from './terminal';
 
 const LONGEST_BAR = 10;
 
@@ -64,6 +64,11 @@ export function machineTable({ pools }: ShownCluster, machines: readonly Machine
     ],
     machines,
   );
+}
+
+/** A line of the provisioning log, without the date and the usual level, which would fill half of a narrow terminal. */
+export function logLine(line: string): string {
+  return colors.dim(shorten(line.replace(/^[\d-]+T(\S+) (\[INFO \] )?/, '$1 ')));
 }
 
 /** Joins groups of lines with an empty line between those that have any. */

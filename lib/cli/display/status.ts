@@ -1,6 +1,6 @@
 import type { Diagnosis } from '../../readiness/diagnosis';
 import type { ClusterSummary } from '../../readiness/view';
-import { heading, machineTable, paragraphs, poolTable, type ShownCluster } from './cluster';
+import { heading, logLine, machineTable, paragraphs, poolTable, type ShownCluster } from './cluster';
 import { table } from './table';
 import { colors, labelled, paintState, shorten, wrap } from './terminal';
 
@@ -50,7 +50,7 @@ export function describeCluster(status: ClusterStatus): string[] {
     ],
     poolTable(status),
     machineTable(status, status.machines),
-    ready ? [] : log.slice(-LOG_LINES).map((line) => colors.dim(shorten(line))),
+    ready ? [] : log.slice(-LOG_LINES).map(logLine),
     ...findings.map((finding) => describeFinding(finding, status)),
     nextStep && !isRecognised ? labelled('Next: ', nextStep) : [],
   );

@@ -3,6 +3,7 @@ import wrapAnsi from 'wrap-ansi';
 import { cleanAll } from './clean';
 
 const { stdout, env } = process;
+const NO_BREAK = '\u00a0';
 
 /** False in a pipe, a file or a CI job, where output is plain lines of any length. */
 export const isTerminal = stdout.isTTY && env.TERM !== 'dumb' && /^(0|false)?$/i.test(env.CI ?? '');
@@ -24,7 +25,12 @@ export function terminalWidth(): number {
 }
 
 export function wrap(text: string, width: number = terminalWidth()): string[] {
-  return text.length > width ? wrapAnsi(text, Math.max(width, 1), { hard: true }).split('\n') : [text];
+  if (text.length <= width) return [text];
+  // A command that stays on one line can be copied.
+  const tied = text.replace(/"cdktf-rancher2 [^"]*"/g, (command) =>
+    command.length < width ? command.replaceAll(' ', NO_BREAK) : command,
+  );
+  return wrapAnsi(tied, Math.max(width, 1), { hard: true }).replaceAll(NO_BREAK, ' ').split('\n');
 }
 
 /** Text after a label, with further lines set under its first. */

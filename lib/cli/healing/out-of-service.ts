@@ -6,7 +6,6 @@ import { ifVisible } from '../../readiness/unanswered';
 import { waitFor } from '../../readiness/wait';
 import { withRancher } from '../core/connect';
 import { CommandError } from '../core/exit';
-import { clean } from '../display/clean';
 import { listPods } from '../display/status';
 import { announce, type ChangeFlags, conclude, confirm, demand } from './confirm';
 import { isReady, KubernetesNode, taintsOf } from './kubernetes-node';
@@ -106,8 +105,8 @@ function checkSupport(node: JsonObject): boolean {
 
 function confirmPoweredOff(node: KubernetesNode, flags: OutOfServiceFlags): Promise<void> {
   if (flags.poweredOff) return confirm(flags);
-  const question = `If you have checked that ${clean(node.name)} is powered off, type its name: `;
-  return demand(question, (answer) => answer === node.name, '--powered-off --yes');
+  announce(`Check that ${node.name} is powered off.`);
+  return demand('If it is, type its name: ', (answer) => answer === node.name, '--powered-off --yes');
 }
 
 async function awaitRelease(

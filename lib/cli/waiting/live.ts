@@ -1,8 +1,8 @@
-import { clearScreenDown, cursorTo, moveCursor } from 'node:readline';
+import { clearLine, clearScreenDown, cursorTo, moveCursor } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
 import { isOpen } from '../../readiness/machine';
 import { formatElapsed } from '../../readiness/report';
-import { heading, machineTable, paragraphs, poolTable } from '../display/cluster';
+import { heading, logLine, machineTable, paragraphs, poolTable } from '../display/cluster';
 import { table } from '../display/table';
 import { colors, labelled, paintState, shorten, terminalWidth, wrap } from '../display/terminal';
 import { stateInWords, type Watch } from './watch';
@@ -23,6 +23,7 @@ export class LiveProgress {
 
   close(): void {
     clearInterval(this.timer);
+    this.draw(['']);
     this.draw([]);
   }
 
@@ -45,8 +46,12 @@ export class LiveProgress {
     stdout.cork();
     cursorTo(stdout, 0);
     moveCursor(stdout, 0, -this.drawn.reduce((rows, line) => rows + rowsOf(line), 0));
+    // Line by line, because some terminals save a screen that is cleared from its top in their history.
+    for (const line of lines) {
+      clearLine(stdout, 0);
+      stdout.write(`${line}\n`);
+    }
     clearScreenDown(stdout);
-    stdout.write(lines.map((line) => `${line}\n`).join(''));
     stdout.uncork();
     this.drawn = lines;
   }
@@ -60,7 +65,7 @@ function detail({ cluster, status, log }: Watch, elapsedMs: number, room: number
     ...wrap(verdict.reason ?? cluster.message ?? '').slice(0, MESSAGE_LINES),
   ];
   const advice = verdict.nextStep ? labelled('Hint: ', verdict.nextStep) : [];
-  const recent = log.slice(-LOG_LINES).map(colors.dim);
+  const recent = log.slice(-LOG_LINES).map(logLine);
   const pools = poolTable(cluster);
 
   const whole = paragraphs(top, pools, machineTable(cluster, cluster.machines), recent, advice);
