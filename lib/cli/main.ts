@@ -1,9 +1,11 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { PROVIDER_VERSION } from '../install';
+import { adoptCommand } from './adopt';
 import { EXIT, EXIT_CODES_HELP } from './core/exit';
 import { reportFailure } from './core/failure';
 import { doctorCommand } from './doctor';
+import { initCommand } from './init';
 import { installCommand } from './install';
 import { nodeCommand } from './node';
 import { simulateCommand } from './simulate';
@@ -20,10 +22,12 @@ Environment:
 const program = new Command('cdktf-rancher2')
   .description('Tools around the rancher2 provider and its CDKTF constructs')
   .version(PROVIDER_VERSION)
+  .addCommand(initCommand())
   .addCommand(doctorCommand())
   .addCommand(statusCommand())
   .addCommand(waitCommand())
   .addCommand(nodeCommand())
+  .addCommand(adoptCommand())
   .addCommand(simulateCommand())
   .addCommand(installCommand())
   .addHelpText('after', ENVIRONMENT_HELP)

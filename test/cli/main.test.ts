@@ -4,7 +4,7 @@ import { runCli } from '../support/cli';
 const STACK_FRAME = /^\s+at /m;
 
 describe('the command line', () => {
-  test.each(['wait', 'status', 'doctor', 'node out-of-service', 'node in-service', 'node replace'])(
+  test.each(['wait', 'status', 'doctor', 'adopt', 'init', 'node out-of-service', 'node in-service', 'node replace'])(
     '%s --help has examples, --json and the exit codes',
     async (command) => {
       const { code, stdout } = await runCli(undefined, [...command.split(' '), '--help']);

@@ -1,0 +1,146 @@
+import type { Call } from '../../plugin/definitions';
+import { DiagnosticError } from '../../plugin/diagnostics';
+import { type Fields, mapFields } from '../../plugin/schema/fields';
+import { settle } from '../../plugin/settle';
+import { validateValues } from '../../plugin/validate';
+import { elementsOf, isValues, type Value, type Values } from '../../plugin/values';
+import { provider } from '../../provider';
+import { ProviderContext, type Settings } from '../../provider/core/context';
+import type { RancherClient } from '../../rancher/client';
+import { isRancherError } from '../../rancher/errors';
+import { ifVisible } from '../../readiness/unanswered';
+import type { ClusterView } from '../../readiness/view';
+import { CommandError } from '../core/exit';
+import { configurationOf } from './configuration';
+
+/** An object in Rancher, as the provider imports it. */
+export interface Adopted {
+  readonly type: string;
+  readonly importId: string;
+  /** What to name it after in the stack. */
+  readonly label: string;
+  readonly fields: Fields;
+  readonly state: Values;
+  readonly config: Values;
+}
+
+export interface Adoption {
+  /** Each comes after those that it refers to. */
+  readonly objects: readonly Adopted[];
+  readonly cluster: Adopted;
+  /** About objects that stay outside the stack. */
+  readonly notes: readonly string[];
+}
+
+const CREDENTIAL_FIELD = /^cloud_credential_(id|name|secret_name)$/;
+
+export async function collect(client: RancherClient, cluster: ClusterView): Promise<Adoption> {
+  if (cluster.kind === 'imported' || cluster.kind === 'hosted') {
+    throw new CommandError(
+      'usage',
+      `Cluster "${cluster.name}" is ${cluster.kind}, and adopt takes the RKE1, RKE2 and K3s clusters that Rancher builds.`,
+      `Import it as a rancher2_cluster with the id ${cluster.id}.`,
+    );
+  }
+  const importer = new Importer(client);
+  const { main, before, after } = await (cluster.kind === 'rke1' ? collectRke1 : collectProvisioned)(importer, cluster);
+  const credentials: Adopted[] = [];
+  for (const id of new Set([main, ...before].flatMap(({ config }) => credentialsIn(config)))) {
+    credentials.push(...(await importer.readIfPossible('rancher2_cloud_credential', id, 'credential')));
+  }
+  return { objects: [...credentials, ...before, main, ...after], cluster: main, notes: importer.notes };
+}
+
+interface Parts {
+  readonly main: Adopted;
+  readonly before: readonly Adopted[];
+  readonly after: readonly Adopted[];
+}
+
+async function collectRke1(importer: Importer, { id = '', pools }: ClusterView): Promise<Parts> {
+  const main = await importer.read('rancher2_cluster', id, 'cluster');
+  const after: Adopted[] = [];
+  for (const pool of pools) {
+    const adopted = await importer.read('rancher2_node_pool', pool.id, 'pool');
+    after.push({ ...adopted, label: `${textOf(adopted.state.hostname_prefix)} pool` });
+  }
+  const before: Adopted[] = [];
+  for (const templateId of new Set(after.map(({ state }) => textOf(state.node_template_id)))) {
+    const templates = await importer.readIfPossible('rancher2_node_template', templateId, 'template');
+    before.push(...templates.map((template) => ({ ...template, label: `${textOf(template.state.name)} template` })));
+  }
+  return { main, before, after };
+}
+
+async function collectProvisioned(importer: Importer, { namespace, name }: ClusterView): Promise<Parts> {
+  const main = await importer.read('rancher2_cluster_v2', `${namespace}/${name}`, 'cluster');
+  const poolsByConfig = new Map<string, string>();
+  for (const pool of elementsOf(isValues(main.state.rke_config) ? main.state.rke_config.machine_pools : null)) {
+    const config = isValues(pool.machine_config) ? pool.machine_config : {};
+    poolsByConfig.set(`${textOf(config.kind)}/${namespace}/${textOf(config.name)}`, textOf(pool.name));
+  }
+  const before: Adopted[] = [];
+  for (const [importId, pool] of poolsByConfig) {
+    const configs = await importer.readIfPossible('rancher2_machine_config_v2', importId, `${pool} machines`);
+    before.push(...configs.map((one) => ({ ...one, config: { ...one.config, generate_name: `${name}-${pool}` } })));
+  }
+  return { main, before, after: [] };
+}
+
+/** An empty provider block, on the command's own connection. */
+class CommandContext extends ProviderContext {
+  constructor(private readonly own: RancherClient) {
+    super(mapFields(provider.fields, () => null) as Settings);
+  }
+
+  override connect(): Promise<RancherClient> {
+    return Promise.resolve(this.own);
+  }
+}
+
+class Importer {
+  readonly notes: string[] = [];
+  private readonly call: Call<ProviderContext>;
+
+  constructor(private readonly client: RancherClient) {
+    const context = new CommandContext(client);
+    this.call = { context, signal: new AbortController().signal, report: ({ summary }) => this.notes.push(summary) };
+  }
+
+  async read(type: string, importId: string, label: string): Promise<Adopted> {
+    const resource = await provider.resources[type]?.();
+    if (!resource?.import) throw new Error(`${type} cannot be imported.`);
+    const { fields } = resource;
+    const state = settle(fields, await resource.import(importId, this.call));
+    // Importing a cluster makes a kubeconfig, whose token nobody will hold.
+    const [token] = textOf(state.kube_token).split(':');
+    if (token) await ifVisible(this.client.v3('tokens').delete(token));
+
+    const config = configurationOf(fields, state);
+    const problem = validateValues(fields, config).find(({ severity }) => severity === 'error');
+    if (problem)
+      throw new DiagnosticError(`The provider cannot describe ${importId}. ${problem.summary}: ${problem.detail}`);
+    return { type, importId, label, fields, state, config };
+  }
+
+  /** For what a stack can also refer to by id: it may be another user's, or of a driver that the provider lacks. */
+  async readIfPossible(type: string, importId: string, label: string): Promise<Adopted[]> {
+    try {
+      return [await this.read(type, importId, label)];
+    } catch (error) {
+      if (!(error instanceof DiagnosticError) && !isRancherError(error, 'forbidden', 'unknownType')) throw error;
+      this.notes.push(`${importId} stays outside the stack, which refers to it by id. ${error.message.split('\n')[0]}`);
+      return [];
+    }
+  }
+}
+
+function credentialsIn(value: Value, name = ''): string[] {
+  if (typeof value === 'string') return CREDENTIAL_FIELD.test(name) ? [value] : [];
+  if (typeof value !== 'object' || value === null) return [];
+  return Object.entries<Value>(value as Values).flatMap(([key, member]) => credentialsIn(member, key));
+}
+
+function textOf(value: Value | undefined): string {
+  return typeof value === 'string' ? value : '';
+}

@@ -1,0 +1,34 @@
+import { isBlank, sameValue } from '../../plugin/meaning';
+import type { Attribute, Field, Fields, SingleBlock } from '../../plugin/schema/fields';
+import { elementsOf, isValues, isZero, type Value, type Values } from '../../plugin/values';
+
+/** The shortest configuration that names all settings of an imported state, and plans no change against it. */
+export function configurationOf(fields: Fields, state: Values): Values {
+  const entries = Object.entries(fields).map(([name, field]) => [name, settingOf(field, state[name] ?? null)] as const);
+  return Object.fromEntries(entries.filter(([, value]) => value !== null));
+}
+
+function settingOf(field: Field, value: Value): Value {
+  // The provider works out a computed field that has no place in the API.
+  if (field.output || (field.computed && field.api === false)) return null;
+  if (field.kind === 'attribute') return attributeOf(field, value);
+  if (field.kind === 'block') return blockOf(field, value);
+  return isZero(value) ? null : elementsOf(value).map((element) => configurationOf(field.fields, element));
+}
+
+function attributeOf(field: Attribute, value: Value): Value {
+  if (field.required) return value ?? '';
+  if (field.sharedKeys && isValues(value)) {
+    const own = Object.entries(value).filter(([key]) => !field.sharedKeys?.(key));
+    return own.length > 0 ? Object.fromEntries(own) : null;
+  }
+  return sameValue(field, value, field.default ?? null) ? null : value;
+}
+
+function blockOf(field: SingleBlock, value: Value): Value {
+  // A request, such as for a snapshot, was carried out long ago and describes nothing.
+  if (!isValues(value) || field.request) return null;
+  const settings = configurationOf(field.fields, value);
+  const isChoice = field.required || field.conflictsWith;
+  return isZero(settings) && !isChoice && (field.computed || isBlank(field, value)) ? null : settings;
+}
