@@ -1,5 +1,7 @@
 const DEFAULT_INTERVAL_MS = 2000;
 const SHORTEST_BEAT_MS = 10;
+/** A step of a rollout, the last one too, can pass without news for this many intervals. */
+const BRISK_INTERVALS = 30;
 const UNIT_MS: Readonly<Record<string, number>> = { ms: 1, s: 1000, m: 60_000 };
 
 /** When to look next. */
@@ -41,7 +43,7 @@ export class Pace {
       return { beatMs: this.beatWithin(backOffMs / 2), minimumMs: (backOffMs * (1 + random)) / 2 };
     }
     const briskMs = this.intervalMs / (confirming ? 8 : 2);
-    const wantedMs = Math.min(elapsedMs / 2, Math.max(briskMs, quietMs / 2));
+    const wantedMs = Math.min(elapsedMs / 2, Math.max(briskMs, quietMs / BRISK_INTERVALS));
     const beatMs = this.beatWithin(wantedMs);
     // A look that follows the last too closely confirms nothing, and a timer may fire a little early.
     return { beatMs, minimumMs: beatMs / 4 };

@@ -147,7 +147,7 @@ describe('the report', () => {
 
 describe('the pace', () => {
   test('starts within 100 ms and slows to one look in two seconds', async () => {
-    const { looks, outcome } = start(readyAt(Infinity), { timeoutMs: MINUTE });
+    const { looks, outcome } = start(readyAt(Infinity), { timeoutMs: 2 * MINUTE });
     await outcome();
     expect(looks[1]).toBeLessThan(100);
     expect(gaps(looks).slice(-10)).toEqual(Array(10).fill(2000));
@@ -159,7 +159,7 @@ describe('the pace', () => {
     expect(gaps(looks).slice(-10)).toEqual(Array(10).fill(1000));
   });
 
-  test('never ends early, and under 1.5 s late on average', async () => {
+  test('never ends early, and under 1 s late on average', async () => {
     const delays = [];
     for (let readyMs = 5000; readyMs < 60_000; readyMs += 1370) {
       const { clock, outcome } = start(readyAt(readyMs));
@@ -167,7 +167,7 @@ describe('the pace', () => {
       delays.push(clock.now() - readyMs);
     }
     expect(Math.min(...delays)).toBeGreaterThan(0);
-    expect(delays.reduce((sum, delay) => sum + delay) / delays.length).toBeLessThan(1500);
+    expect(delays.reduce((sum, delay) => sum + delay) / delays.length).toBeLessThan(1000);
   });
 
   test.each([
@@ -189,12 +189,12 @@ describe('the pace', () => {
     const runs = [];
     const waits = Array.from({ length: 50 }, async (_, index) => {
       await new Promise((resolve) => clock.schedule(index * 137, resolve));
-      runs.push(start(readyAt(2 * MINUTE), {}, clock));
+      runs.push(start(readyAt(3 * MINUTE), {}, clock));
       return runs.at(-1).wait;
     });
     await clock.run(Promise.all(waits));
-    const secondMinute = runs.flatMap(({ looks }) => looks).filter((at) => at >= MINUTE && at < 2 * MINUTE);
-    expect([secondMinute.length, new Set(secondMinute).size]).toEqual([50 * 30, 30]);
+    const thirdMinute = runs.flatMap(({ looks }) => looks).filter((at) => at >= 2 * MINUTE && at < 3 * MINUTE);
+    expect([thirdMinute.length, new Set(thirdMinute).size]).toEqual([50 * 30, 30]);
   });
 
   test.each([
@@ -203,7 +203,7 @@ describe('the pace', () => {
     ['0.5m', 30_000],
   ])('follows RANCHER_POLL_INTERVAL=%j', async (setting, intervalMs) => {
     process.env.RANCHER_POLL_INTERVAL = setting;
-    const { looks, outcome } = start(readyAt(Infinity), { timeoutMs: 20 * intervalMs });
+    const { looks, outcome } = start(readyAt(Infinity), { timeoutMs: 40 * intervalMs });
     await outcome();
     expect(gaps(looks).at(-1)).toBe(intervalMs);
   });
