@@ -4,6 +4,7 @@ import { CodeMaker, TerraformProviderGenerator } from '@cdktf/provider-generator
 import { PROVIDER_SOURCE, PROVIDER_VERSION } from '../../lib/install/identity';
 import type { ProviderSchema, PublishedBlock } from '../../lib/plugin/schema/publish';
 import { sourcesIn } from './incremental';
+import { lean } from './lean-bindings';
 
 type GeneratorSchema = ConstructorParameters<typeof TerraformProviderGenerator>[1];
 type GeneratorTarget = Parameters<TerraformProviderGenerator['generate']>[0];
@@ -52,7 +53,7 @@ export async function generateBindings(schema: ProviderSchema, folder: string): 
     if (!existsSync(join(generated, name))) rmSync(join(folder, name), { recursive: true, force: true });
   }
   for (const file of modules) {
-    const source = withOverrideModifiers(withoutRegistryLinks(readFileSync(file, 'utf8')));
+    const source = withOverrideModifiers(lean(withoutRegistryLinks(readFileSync(file, 'utf8'))));
     writeIfChanged(join(folder, relative(generated, file)), source);
   }
   rmSync(SCRATCH, { recursive: true });

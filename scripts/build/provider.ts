@@ -12,7 +12,11 @@ export async function buildProvider(): Promise<void> {
   const [schema] = await Promise.all([publishSchema(provider), bundleProvider('lib/provider/main.ts', BUNDLE_FOLDER)]);
   writeFileSync(join(BUNDLE_FOLDER, 'schema.bin'), encodeSchemaReply(schema));
 
-  const inputs = JSON.stringify([schema, PROVIDER_VERSION, fingerprint(['scripts/build/bindings.ts'])]);
+  const inputs = JSON.stringify([
+    schema,
+    PROVIDER_VERSION,
+    fingerprint(['scripts/build/bindings.ts', 'scripts/build/lean-bindings.ts']),
+  ]);
   await unlessUnchanged('bindings', inputs, ['lib/generated'], async () => {
     // As it loads, the generator runs Terraform for a version that it never uses, and reports a failure home.
     Object.assign(process.env, { TERRAFORM_BINARY_NAME: 'true', CHECKPOINT_DISABLE: '1' });
