@@ -24,6 +24,7 @@ export function canonical(field: Attribute, value: Value): Value {
 /** Whether two values of a field mean the same. Unset equals the zero value; unknown equals nothing. */
 export function sameValue(field: Field, a: Value, b: Value): boolean {
   if (a === UNKNOWN || b === UNKNOWN) return false;
+  if (a === b && (a === null || typeof a !== 'object')) return true;
   if (field.kind === 'attribute') return sameAttribute(field, a, b);
   if (field.kind === 'blocks') return sameElements(field, a, b);
   return (a === null && b === null) || sameFields(field.fields, isValues(a) ? a : {}, isValues(b) ? b : {});

@@ -4,7 +4,10 @@ import { formatPath, isList, isValues, isWhollyKnown, type Path, UNKNOWN, type V
 
 /** Checks a configuration against what its fields declare. Unknown values pass. */
 export function validateValues(fields: Fields, config: Values, parent: Path = []): Diagnostic[] {
-  return Object.entries(fields).flatMap(([name, field]) => {
+  // Most fields are unset, and then only a required choice can be at fault.
+  const telling = Object.keys(fields).filter((name) => config[name] != null || fields[name]?.atLeastOneOf);
+  return telling.flatMap((name) => {
+    const field = fields[name] as Field;
     const path = [...parent, name];
     return [...checkSiblings(fields, name, config, path), ...checkField(field, config[name] ?? null, path)];
   });

@@ -30,6 +30,8 @@ export async function bundleProvider(entry: string, folder: string): Promise<voi
     // Module paths end up in the code, and with it in the lock file's hash. They must not depend on the machine.
     preserveSymlinks: true,
     metafile: true,
+    // The provider sends no forms, and this library brings a table of every media type.
+    alias: { 'form-data': 'axios/unsafe/helpers/null.js' },
     write: false,
   });
   const parts = await Promise.all(

@@ -3,13 +3,17 @@ import { isJsonObject, type Json, type JsonObject } from '../values';
 
 export type Naming = BlockOptions['naming'];
 
+const camelCased = new Map<string, readonly string[]>();
+
 /** The steps from a field's parent to its value in the API's document, or undefined if it is not there. */
 export function locate(name: string, { api }: Field, naming: Naming): readonly string[] | undefined {
   if (api === false) return undefined;
   if (api !== undefined) return typeof api === 'string' ? api.split('.') : api;
   if (naming === 'snake') return [name];
   if (naming === 'kebab') return [name.replaceAll('_', '-')];
-  return [name.replace(/_(.)/g, (_, initial: string) => initial.toUpperCase())];
+  const steps = camelCased.get(name) ?? [name.replace(/_(.)/g, (_, initial: string) => initial.toUpperCase())];
+  camelCased.set(name, steps);
+  return steps;
 }
 
 export function getAt(document: Json | undefined, steps: readonly string[]): Json | undefined {

@@ -44,9 +44,9 @@ const HANDLERS = {
   ConfigureProvider: {
     subject: 'provider',
     async answer(call) {
-      // V8 would grow its space for new objects by some 20 MB that a provider has no use for. This is set only now,
-      // because any flag makes Node compile its own modules afresh, and a start that just validates ends before.
-      (await import('node:v8')).setFlagsFromString('--semi-space-growth-factor=1');
+      // V8 would keep some 20 MB each for new objects and for old garbage. This is set only now, because any flag
+      // makes Node compile its own modules afresh, and a start that just validates ends before.
+      (await import('node:v8')).setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=30');
       return call.service.configure(configOf(call));
     },
   },

@@ -103,7 +103,7 @@ async function sync({ prior, planned }: Change, call: ApplyCall<ProviderContext>
 async function observe(state: Sync, operation: Operation): Promise<Values> {
   const id = state.cluster_id;
   const [kubeconfig, projects, nodes = state.nodes] = await Promise.all([
-    currentKubeconfig(id, state.kube_config, operation),
+    currentKubeconfig(id, state, operation),
     projectIds(id, state, operation),
     readNodes(operation.client, id, state.nodes),
   ]);

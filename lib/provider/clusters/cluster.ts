@@ -140,7 +140,7 @@ async function observe(
   const [cluster_registration_token, projects, kubeconfig] = await Promise.all([
     readRegistrationToken(state.id, operation, state.cluster_registration_token),
     projectIds(state.id, state, operation),
-    withKubeconfig ? currentKubeconfig(state.id, state.kube_config, operation) : undefined,
+    withKubeconfig ? currentKubeconfig(state.id, state, operation) : undefined,
   ]);
   return { driver, cluster_registration_token, ...projects, ...kubeconfig };
 }

@@ -24,10 +24,11 @@ export type Kubeconfig = State<typeof kubeconfigFields>;
 /** Rancher mints a long-lived token with each kubeconfig, so the prior one serves for as long as it can. */
 export async function currentKubeconfig(
   clusterId: string,
-  priorKubeconfig: string | null | undefined,
+  { kube_config, kube_host, kube_token, kube_ca_cert }: Kubeconfig,
   operation: Operation,
 ): Promise<Kubeconfig> {
-  const prior = partsOf(priorKubeconfig ?? '');
+  // Parsing is the dearest part of a refresh, and only the Go provider's states lack the parts.
+  const prior = kube_host ? { kube_config, kube_host, kube_token, kube_ca_cert } : partsOf(kube_config ?? '');
   if (prior.kube_config && (await isUsable(prior.kube_token, operation))) return prior;
 
   try {

@@ -111,7 +111,7 @@ async function observe(
   if (!id || stringAt(document, 'metadata', 'deletionTimestamp')) return { rke_config };
   const [cluster_registration_token, kubeconfig] = await Promise.all([
     readRegistrationToken(id, operation, state.cluster_registration_token),
-    withKubeconfig ? currentKubeconfig(id, state.kube_config, operation) : undefined,
+    withKubeconfig ? currentKubeconfig(id, state, operation) : undefined,
   ]);
   return { rke_config, cluster_registration_token, ...kubeconfig };
 }
