@@ -4,14 +4,15 @@ import tseslint from 'typescript-eslint';
 
 /** The folders of `lib` that each one may import. `cli` may import anything. */
 const mayImport = {
-  constructs: ['generated', 'rules', 'install'],
+  constructs: ['generated', 'rules', 'install', 'yaml'],
   provider: ['plugin', 'readiness', 'rules', 'rancher'],
   readiness: ['rancher'],
   install: [],
-  plugin: [],
+  plugin: ['yaml'],
   rancher: [],
-  rules: [],
+  rules: ['yaml'],
   simulator: [],
+  yaml: [],
 };
 const folders = [...Object.keys(mayImport), 'generated', 'cli'];
 

@@ -1,4 +1,4 @@
-import { parseAllDocuments, type YAMLError } from 'yaml';
+import { readYaml, UnreadableYaml } from '../yaml/read';
 
 /** Stands for a value that is not known yet: a token at synth, an unknown at plan. It can replace any value. */
 export const UNKNOWN = Symbol.for('cdktf-rancher2.unknown');
@@ -8,7 +8,8 @@ export type Path = readonly (string | number)[];
 
 interface Yaml {
   readonly documents: readonly Field[];
-  readonly error?: YAMLError;
+  /** Completes the sentence "The value …". */
+  readonly error?: string;
 }
 
 /**
@@ -112,14 +113,11 @@ export class Field {
 
   private parse(): Yaml {
     if (this.text === undefined) return { documents: [new Field(this.value, this)] };
-    // Go's YAML readers, which have the last word, let a repeated key pass.
-    const documents = parseAllDocuments(this.text, { uniqueKeys: false, merge: true, logLevel: 'silent' });
-    const error = documents.flatMap(({ errors }) => errors)[0];
     try {
-      if (!error) return { documents: documents.map((document) => new Field(document.toJS(), this)) };
-    } catch {
-      // An alias without its anchor: nothing can be said about the content.
+      return { documents: readYaml(this.text).map((document) => new Field(document, this)) };
+    } catch (error) {
+      if (!(error instanceof UnreadableYaml)) throw error;
+      return { documents: [new Field(UNKNOWN, this)], error: error.message };
     }
-    return { documents: [new Field(UNKNOWN, this)], error };
   }
 }

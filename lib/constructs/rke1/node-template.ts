@@ -1,6 +1,6 @@
 import { Annotations } from 'cdktf';
 import type { Construct } from 'constructs';
-import { parseDocument } from 'yaml';
+import { readYaml, UnreadableYaml } from '../../yaml/read';
 import { NodeTemplate as NodeTemplateBinding } from '../../generated/node-template';
 import { type AirGap, airGapOf, type AirGapOption } from '../air-gap';
 import type { NodeOptions } from '../clusters/nodes';
@@ -133,9 +133,13 @@ function contentOf(config: CloudConfig): Readonly<Record<string, unknown>> | und
   if (typeof config !== 'string') return isPlainObject(config) ? config : undefined;
   // Another first line, such as a script's or a Jinja template's, would be lost.
   if (!config.startsWith('#cloud-config')) return undefined;
-  const document = parseDocument(config, { version: '1.1' });
-  const content: unknown = document.errors.length === 0 && (document.toJS() ?? {});
-  return isPlainObject(content) ? content : undefined;
+  try {
+    const [content, ...others] = readYaml(config).map((document) => document ?? {});
+    return others.length === 0 && isPlainObject(content ?? {}) ? { ...(content as object) } : undefined;
+  } catch (error) {
+    if (error instanceof UnreadableYaml) return undefined;
+    throw error;
+  }
 }
 
 function dockerIn(airGap: AirGap | undefined, docker: DockerOptions = {}): DockerOptions {

@@ -1,37 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
-import { CST, parse, Parser, stringify, YAMLError } from 'yaml';
+import { stringify } from 'yaml';
+import { readYaml } from '../../yaml/read';
 import { isJsonObject, isZero, type Json, type JsonObject } from '../values';
 import type { Format } from './fields';
 
-/** Rancher reads no more than 2 MiB of a request, and Kubernetes stores no more than 1.5 MiB an object. */
-const MAX_BYTES = 2 * 1024 * 1024;
-const MAX_ALIASES = 1000;
-const MAX_DEPTH = 100;
-
-/**
- * A YAML mapping as Kubernetes and Helm read it: `yes` is true, `0644` is octal, `<<` merges, and a date stays text.
- * An error completes the sentence "The value …", and never quotes the text, which may hold secrets.
- */
+/** One YAML mapping. An error completes the sentence "The value …", and never quotes the text. */
 export function parseYamlMapping(text: string): JsonObject {
-  if (Buffer.byteLength(text) > MAX_BYTES) throw new Error('is larger than the limit of 2 MiB');
-  // Building values is recursive, and running out of stack there can end the process. The syntax tree is not.
-  for (const token of new Parser().parse(text)) {
-    if (token.type === 'document') CST.visit(token, (_, path) => refuseDepth(path.length));
-  }
-  let parsed: unknown;
-  try {
-    parsed = parse(text, {
-      version: '1.1',
-      customTags: (tags) => tags.filter((tag) => typeof tag === 'string' || !isTimeTag(tag)),
-      maxAliasCount: MAX_ALIASES,
-      logLevel: 'error',
-    });
-  } catch (error) {
-    throw new Error(`is not valid YAML: ${describeYamlError(error)}`, { cause: error });
-  }
-  if (parsed === null) return {};
+  const [parsed = {}, ...others] = readYaml(text).filter((document) => document !== null);
+  if (others.length > 0) throw new Error('holds several YAML documents. Join them into one, without "---" between');
   if (!isJsonObject(parsed)) throw new Error('is not a YAML mapping of "key: value" lines');
-  checkDepth(parsed, 1);
   return JSON.parse(JSON.stringify(parsed)) as JsonObject;
 }
 
@@ -39,32 +16,6 @@ export function formatYaml(json: Json): string {
   return isZero(json)
     ? ''
     : stringify(json, { version: '1.1', lineWidth: 0, sortMapEntries: true, aliasDuplicateObjects: false });
-}
-
-function isTimeTag({ tag, format }: { tag: string; format?: string }): boolean {
-  return format === 'TIME' || tag.endsWith(':timestamp');
-}
-
-function describeYamlError(error: unknown): string {
-  if (error instanceof YAMLError) {
-    const [position] = error.linePos ?? [];
-    const cause = error.code.toLowerCase().replaceAll('_', ' ');
-    return position ? `${cause} at line ${position.line}, column ${position.col}` : cause;
-  }
-  return error instanceof ReferenceError && /excessive/i.test(error.message)
-    ? `its aliases expand more than ${MAX_ALIASES} times`
-    : 'an alias or merge key refers to no mapping anchored above it. Quote values that start with *';
-}
-
-function refuseDepth(depth: number): undefined {
-  if (depth > MAX_DEPTH) throw new Error(`nests deeper than the limit of ${MAX_DEPTH} levels`);
-}
-
-/** Aliases can nest deeper than the text does, even without end. */
-function checkDepth(json: unknown, depth: number): void {
-  if (typeof json !== 'object' || json === null) return;
- refuseDepth(depth);
- for (const member of Object.values(json)) checkDepth(member, depth + 1);
 }
 
 function parseJson(text: string): Json {

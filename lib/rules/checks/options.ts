@@ -35,11 +35,7 @@ const yamlSyntax: Rule = {
     for (const at of [...maps, ...manifests].filter(({ isSet }) => isSet)) {
       const { documents, error } = at.yaml;
       if (error) {
-        // The parser's own message quotes the text, which may hold a password.
-        const kind = error.code.toLowerCase().replaceAll('_', ' ');
-        const [start] = error.linePos ?? [];
-        const cause = `'${at.key}' is not valid YAML (${kind}${start ? ` at line ${start.line}, column ${start.col}` : ''}).`;
-        yield { at, cause, fix: 'Correct the text there, or build it with yamlencode().' };
+        yield { at, cause: `'${at.key}' ${error}.`, fix: 'Correct the text there, or build it with yamlencode().' };
       } else if (documents.some((document) => document.isSet && !document.isMap)) {
         yield {
           at,
@@ -151,10 +147,9 @@ const cloudConfig: Rule = {
     if (at.text === undefined) return;
     const { document, yaml } = at;
     if (!yaml.error && (!document.isSet || document.isMap)) return;
-    const line = yaml.error?.linePos?.[0].line;
     yield {
       at,
-      cause: `'cloud_config' is not ${line ? `valid YAML (line ${line})` : 'a YAML map'}, so every machine would fail.`,
+      cause: `'cloud_config' ${yaml.error ?? 'is not a YAML map'}, so every machine would fail.`,
       fix: `Give the content of a "#cloud-config" file, not its path, and put scripts under 'runcmd'.`,
     };
   },

@@ -9,23 +9,18 @@ describe('parseYamlMapping', () => {
     ['anchors and merge keys', 'a: &base {x: 1}\nb:\n  <<: *base\n  z: 2', { a: { x: 1 }, b: { x: 1, z: 2 } }],
     ['booleans as Kubernetes reads them', 'a: yes\nb: "yes"\nc: off', { a: true, b: 'yes', c: false }],
     ['dates and times as text', 'a: 2024-01-02\nb: 12:30', { a: '2024-01-02', b: '12:30' }],
+    ['the last of two equal keys', 'a: 1\na: 2', { a: 2 }],
+    ['a closing document marker', 'a: 1\n---\n', { a: 1 }],
     ['JSON', '{"a": {"b": null}}', { a: { b: null } }],
   ])('reads %s', (_, text, expected) => {
     expect(parseYamlMapping(text)).toEqual(expected);
   });
 
-  const laughs = [...'bcdefg'].map((name, at) => `${name}: &${name} [${Array(9).fill(`*${'abcdefg'[at]}`)}]`);
   test.each([
     ['a tab', 'a:\n\tb: hunter2', 'tab as indent at line 2'],
-    ['a repeated key', 'a: hunter2\na: 2', 'duplicate key at line 2'],
-    ['two documents', 'a: hunter2\n---\nb: 2', 'multiple docs'],
+    ['two documents', 'a: hunter2\n---\nb: 2', 'several YAML documents'],
     ['an unquoted star', 'a: *hunter2', 'Quote values that start with *'],
     ['a list', '- hunter2', 'not a YAML mapping'],
-    ['too much text', `a: ${'x'.repeat(3e6)}`, 'limit of 2 MiB'],
-    ['too many aliases', ['a: &a [1]', ...laughs].join('\n'), 'expand more than 1000 times'],
-    ['deep nesting', `a: ${'['.repeat(200)}${']'.repeat(200)}`, 'deeper than'],
-    ['very deep nesting', `a: ${'['.repeat(20000)}${']'.repeat(20000)}`, 'deeper than'],
-    ['an alias inside its own anchor', 'a: &a {b: *a}', 'deeper than'],
   ])('names the cause for %s without quoting the text', (_, text, cause) => {
     expect(yamlText.check(text)).toContain(cause);
     expect(yamlText.check(text)).not.toContain('hunter2');
