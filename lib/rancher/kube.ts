@@ -88,7 +88,14 @@ export class KubeCollection {
 
   async patch(name: string, mergePatch: JsonObject): Promise<JsonObject> {
     const contentType = 'application/merge-patch+json';
-    return this.client.request({ method: 'PATCH', path: this.path + pathOf(name), body: mergePatch, contentType });
+    const repeatable = stringAt(mergePatch, 'metadata', 'resourceVersion') ? undefined : true;
+    return this.client.request({
+      method: 'PATCH',
+      path: this.path + pathOf(name),
+      body: mergePatch,
+      contentType,
+      repeatable,
+    });
   }
 
   /** Succeeds when the object is already gone. Finalizers may hold it for a while afterwards. */

@@ -14,7 +14,7 @@ export interface RancherRequest {
   /** @default 'application/json' */
   readonly contentType?: string;
   /**
-   * Whether sending it twice does no harm.
+   * Whether sending it twice does no harm. Set to true, it is also sent again after a conflict.
    *
    * @default - true for every method but POST
    */

@@ -74,7 +74,10 @@ export class Session {
         const failure = this.explain(outcome, request, view);
         unclear ||= request.method !== 'GET' && failure.mayHaveLanded;
         view.signal?.throwIfAborted();
-        const isWorthIt = failure.retry === 'full' || (failure.retry === 'brief' && backoff.elapsedMs < BRIEF_RETRY_MS);
+        const isWorthIt =
+          failure.retry === 'full' ||
+          (failure.kind === 'conflict' && !mayBeStale(request)) ||
+          (failure.retry === 'brief' && backoff.elapsedMs < BRIEF_RETRY_MS);
         const mayRetry = view.retries && isWorthIt && (repeatable || !unclear);
         if (mayRetry && (await backoff.pause('status' in outcome ? parseRetryAfter(outcome.retryAfter) : 0))) continue;
 
@@ -129,6 +132,11 @@ export class Session {
     this.hasAnswered = true;
     return explainApiError(outcome.status, apiError, circumstances);
   }
+}
+
+/** After a conflict, only the caller can bring such a request up to date. */
+function mayBeStale({ method, repeatable }: RancherRequest): boolean {
+  return !(repeatable ?? (method === 'GET' || method === 'DELETE'));
 }
 
 function redirectOf(outcome: Reply | NoReply, from: URL): URL | undefined {

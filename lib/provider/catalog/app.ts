@@ -69,10 +69,20 @@ async function deploy({ prior, config, planned }: Change, call: ApplyCall<Provid
   if (before && unchanged && stateOfRelease(before) === 'deployed') return observe(model, before, state, operation);
 
   const request = await deployRequest(app, operation);
-  const started = await (prior
-    ? startHelm(app, 'upgrade', { ...request, force: app.force_upgrade, cleanupOnFail: app.cleanup_on_fail }, operation)
-    : startHelm(app, 'install', { ...request, projectId: app.project_id ?? undefined }, operation));
   const pending: Values = { ...state, rollout_pending: true };
+  const started = await (
+    prior
+      ? startHelm(
+          app,
+          'upgrade',
+          { ...request, force: app.force_upgrade, cleanupOnFail: app.cleanup_on_fail },
+          operation,
+        )
+      : startHelm(app, 'install', { ...request, projectId: app.project_id ?? undefined }, operation)
+  ).catch((error: unknown) => {
+    if (operation.sawUnclearWrite) call.checkpoint({ ...(prior ?? state), rollout_pending: true }, !prior);
+    throw error;
+  });
   call.checkpoint(pending);
   try {
     return await observe(

@@ -26,7 +26,7 @@ const declaration = declare({
   type: 'rancher2_cluster',
   description: 'An RKE1 cluster, a hosted cluster, or an existing cluster to import.',
   fields: clusterFields,
-  store: norman({ collection: 'clusters', uniqueBy: ['name'], replace: true }),
+  store: norman({ collection: 'clusters', uniqueBy: ['name'], replace: true, merge: onlyRecord }),
   timeouts: { create: 30, update: 30, delete: 30 },
   version: 2,
   upgrade(stored) {
@@ -97,6 +97,17 @@ function planOutputs({ prior, planned }: PlannedChange<ClusterFields>): PlanAdju
       ...(renewsKubeconfig && mapFields(kubeconfigFields, () => UNKNOWN)),
     },
   };
+}
+
+/**
+ * A read shows defaults that the stored RKE config lacks. Sent back, they count as a change, which makes RKE run and
+ * which Rancher refuses while nodes are down. A cluster from a template takes only whole bodies.
+ */
+function onlyRecord(body: JsonObject, changed: readonly string[]): JsonObject | undefined {
+  const { rancherKubernetesEngineConfig, localClusterAuthEndpoint, ...record } = body;
+  if (!rancherKubernetesEngineConfig || body.clusterTemplateRevisionId) return undefined;
+  const isRecorded = (key: string): boolean => ['name', 'description', 'labels', 'annotations'].includes(key);
+  return changed.every(isRecorded) ? { description: '', labels: {}, annotations: {}, ...record } : undefined;
 }
 
 function isRke1(cluster: Cluster | null): boolean {

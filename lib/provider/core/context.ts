@@ -15,6 +15,8 @@ export type Settings = Draft<typeof settingsFields>;
 export class ProviderContext {
   /** Only `rancher2_bootstrap` may be used. */
   readonly bootstrapping: boolean;
+  /** The creates that this run has begun, so that it takes none of their objects for abandoned. */
+  readonly attempts = new Set<string>();
   private readonly connection: Connection | undefined;
   private opened: Promise<RancherClient> | undefined;
 

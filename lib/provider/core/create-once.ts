@@ -17,8 +17,7 @@ const ATTEMPT_LABEL = 'cdktf-rancher2/attempt';
 /** Another run that is creating the same thing right now removes its labels well within this time. */
 const ABANDONED_AFTER_MS = 5000;
 
-/** The attempts of this process, and those of earlier ones whose objects it has taken over. */
-const claimedAttempts = new Set<string>();
+const UNCONFIRMED = 'unconfirmed:';
 
 export interface Creation {
   readonly type: string;
@@ -37,41 +36,85 @@ export interface Creation {
 
 /** Makes exactly one object, whatever happens to requests and replies. One that was there before is not taken over. */
 export async function createOnce(creation: Creation, operation: Operation): Promise<JsonObject> {
-  if (creation.store.unique) {
+  const { store, objects } = creation;
+  const body = structuredClone(creation.body);
+  const attempt = randomBytes(8).toString('hex');
+  if (store.unique) {
     await refuseExisting(creation, operation);
-    const isOurs = (twin: JsonObject): boolean => creation.objects.deletionOf(twin) === undefined;
-    return postUntilClear(
-      creation,
-      creation.body,
-      async () => (await creation.objects.findTwins(creation.body)).filter(isOurs),
-      operation,
-    );
+  } else {
+    const content = createHash('sha256').update(creation.content).digest('hex').slice(0, 32);
+    await removeAbandoned(creation, content, operation);
+    operation.context.attempts.add(attempt);
+    setAt(body, [...store.labelsAt, CONTENT_LABEL], content);
+    setAt(body, [...store.labelsAt, ATTEMPT_LABEL], attempt);
   }
 
-  const { store, objects } = creation;
-  const content = createHash('sha256').update(creation.content).digest('hex').slice(0, 32);
-  const probe = structuredClone(creation.body);
-  setAt(probe, store.labelsAt, { [CONTENT_LABEL]: content });
-  const findMarked = async (): Promise<JsonObject[]> =>
-    (await objects.findTwins(probe)).filter(
-      (twin) => labelOf(store, twin, CONTENT_LABEL) === content && objects.deletionOf(twin) === undefined,
-    );
+  const outcome = { unclear: false };
+  const post = (): Promise<JsonObject> =>
+    creation.post(body).catch((error: unknown) => {
+      outcome.unclear ||= isRancherError(error) && error.unclear;
+      throw error;
+    });
+  const findOurs = (): Promise<JsonObject[]> => findAttempt(store, objects, body, attempt);
+  const findLanded = async (): Promise<JsonObject | undefined> => {
+    const [landed] = await findOurs();
+    if (landed && !creation.recoverable) await objects.delete(objects.idOf(landed));
+    return creation.recoverable ? landed : undefined;
+  };
+  try {
+    // A conflict is about another object that the server writes along with this one, such as a quota.
+    const send = (): Promise<JsonObject> => operation.sendOnce(post, findLanded, ({ kind }) => kind === 'conflict');
+    const created = await operation.retry(creation.isPassingRefusal, send);
+    // A request that was held up on its way can land after the look that missed it.
+    const ids = outcome.unclear && !store.unique ? (await findOurs()).map((twin) => objects.idOf(twin)) : [];
+    for (const id of ids) if (id !== objects.idOf(created)) await objects.delete(id);
+    return created;
+  } catch (error) {
+    if (!outcome.unclear || isRancherError(error, 'refused', 'alreadyExists')) throw error;
+    throw new UnconfirmedCreate(UNCONFIRMED + attempt, error as Error);
+  }
+}
 
-  const abandoned = await claimAbandoned(creation, await findMarked().catch(noneIfForbidden), operation);
-  if (abandoned && creation.recoverable) return abandoned;
-  if (abandoned) await objects.delete(objects.idOf(abandoned));
+/** The object may exist, and Rancher cannot be asked. The id stands in for the real one until a refresh finds out. */
+export class UnconfirmedCreate extends Error {
+  constructor(
+    readonly id: string,
+    cause: Error,
+  ) {
+    const advice =
+      'The object may exist, so it is kept in state. The next plan looks for it, and forgets it if it does not.';
+    super(`${cause.message}\n\n${advice}`, { cause });
+  }
+}
 
-  const attempt = randomBytes(8).toString('hex');
-  claimedAttempts.add(attempt);
-  const body = structuredClone(creation.body);
-  setAt(body, [...store.labelsAt, CONTENT_LABEL], content);
-  setAt(body, [...store.labelsAt, ATTEMPT_LABEL], attempt);
-  const findOurs = async (): Promise<JsonObject[]> =>
-    (await findMarked()).filter((twin) => labelOf(store, twin, ATTEMPT_LABEL) === attempt);
-  return postUntilClear(creation, body, findOurs, operation).catch((error: unknown) => {
-    claimedAttempts.delete(attempt);
-    throw error;
-  });
+/** The id of the object that a state stands for. Undefined if its create was unconfirmed, and never took place. */
+export async function confirmedId(
+  store: Store,
+  objects: Objects,
+  id: string,
+  bodySent: () => JsonObject,
+): Promise<string | undefined> {
+  if (!id.startsWith(UNCONFIRMED)) return id;
+  const [found] = await findAttempt(store, objects, bodySent(), id.slice(UNCONFIRMED.length));
+  return found && objects.idOf(found);
+}
+
+async function findAttempt(store: Store, objects: Objects, body: JsonObject, attempt: string): Promise<JsonObject[]> {
+  if (!store.unique) return findMarked(store, objects, body, ATTEMPT_LABEL, attempt);
+  return (await objects.findTwins(body)).filter((twin) => objects.deletionOf(twin) === undefined);
+}
+
+async function findMarked(
+  store: Store,
+  objects: Objects,
+  body: JsonObject,
+  label: string,
+  value: string,
+): Promise<JsonObject[]> {
+  const probe = structuredClone(body);
+  setAt(probe, store.labelsAt, { [label]: value });
+  const twins = await objects.findTwins(probe);
+  return twins.filter((twin) => labelOf(store, twin, label) === value && objects.deletionOf(twin) === undefined);
 }
 
 /** Takes the labels of `createOnce` off a document, in place. */
@@ -115,49 +158,22 @@ async function refuseExisting({ type, subject, objects, body }: Creation, operat
   );
 }
 
-async function claimAbandoned(
-  { store, objects }: Creation,
-  marked: JsonObject[],
-  { signal }: Operation,
-): Promise<JsonObject | undefined> {
-  for (const candidate of marked) {
-    const attempt = labelOf(store, candidate, ATTEMPT_LABEL);
-    if (claimedAttempts.has(attempt)) continue;
-    claimedAttempts.add(attempt);
-    await sleep(ABANDONED_AFTER_MS, undefined, { signal });
-    const current = await objects.get(objects.idOf(candidate));
-    if (current && labelOf(store, current, ATTEMPT_LABEL) === attempt) return current;
-  }
-  return undefined;
-}
-
-/** After a POST whose outcome is unclear, looks before sending again. */
-async function postUntilClear(
-  creation: Creation,
-  body: JsonObject,
-  findOurs: () => Promise<JsonObject[]>,
+/**
+ * Deletes what an earlier run began to create and never finished, which nothing can depend on yet. Taking it over
+ * would be wrong: it may be in state as tainted, and about to be destroyed.
+ */
+async function removeAbandoned(
+  { store, objects, body }: Creation,
+  content: string,
   operation: Operation,
-): Promise<JsonObject> {
-  const { objects } = creation;
-  const outcome = { unclear: false };
-  const findLanded = async (): Promise<JsonObject | undefined> => {
-    outcome.unclear = true;
-    const [landed] = await findOurs();
-    if (landed && !creation.recoverable) await objects.delete(objects.idOf(landed));
-    return creation.recoverable ? landed : undefined;
-  };
-  // A conflict is about another object that the server writes along with this one, such as a quota.
-  const send = (): Promise<JsonObject> =>
-    operation.sendOnce(
-      () => creation.post(body),
-      findLanded,
-      ({ kind }) => kind === 'conflict',
-    );
-  const created = await operation.retry(creation.isPassingRefusal, send);
-  if (!outcome.unclear || creation.store.unique) return created;
-
-  // A request that was held up on its way can land after the look that missed it.
-  const strays = (await findOurs()).map((twin) => objects.idOf(twin)).filter((id) => id !== objects.idOf(created));
-  for (const id of strays) await objects.delete(id);
-  return created;
+): Promise<void> {
+  const { context, signal } = operation;
+  const findOthers = async (): Promise<string[]> =>
+    (await findMarked(store, objects, body, CONTENT_LABEL, content).catch(noneIfForbidden))
+      .filter((twin) => !context.attempts.has(labelOf(store, twin, ATTEMPT_LABEL)))
+      .map((twin) => objects.idOf(twin));
+  const suspects = await findOthers();
+  if (suspects.length === 0) return;
+  await sleep(ABANDONED_AFTER_MS, undefined, { signal }).catch(() => signal.throwIfAborted());
+  for (const id of await findOthers()) if (suspects.includes(id)) await objects.delete(id);
 }

@@ -15,6 +15,8 @@ export interface NormanOptions<F extends Fields> {
   readonly similarBy?: readonly string[];
   /** Updates with `_replace`, for a type in which a merging PUT cannot clear a value. */
   readonly replace?: boolean;
+  /** With `replace`: a body to merge instead, for a change that must leave the rest of the object untouched. */
+  readonly merge?: (body: JsonObject, changed: readonly string[]) => JsonObject | undefined;
   /** @default 'ID' */
   readonly importId?: string;
   /** @default - the import id is the object's id */
@@ -56,14 +58,15 @@ export function norman<F extends Fields = Fields>(options: NormanOptions<F>): St
         findTwins: (body) => search(body, uniqueBy ?? similarBy),
         search: (probe) => search(probe, Object.keys(probe)),
         create: (body) => api.create(body),
-        async update(id, body, live) {
+        async update(id, body, live, changed) {
           const type = options.backedBy ?? {
             group: 'management.cattle.io',
             version: 'v3',
             plural: path[0].toLowerCase(),
           };
           await writeRancherKeys(client, { type, cluster: options.hostCluster?.(values as State<F>) }, id, live, body);
-          return api.update(id, body, { replace });
+          const part = changed && options.merge?.(body, changed);
+          return part ? api.update(id, part) : api.update(id, body, { replace });
         },
         delete: async (id) => void (await api.delete(id)),
         deletionOf: (document) =>

@@ -1,10 +1,12 @@
 import { DiagnosticError } from '../../plugin/diagnostics';
 import { readDocument } from '../../plugin/mapping/read';
+import { writeDocument } from '../../plugin/mapping/write';
 import type { Fields } from '../../plugin/schema/fields';
 import { settle } from '../../plugin/settle';
 import type { JsonObject, Values } from '../../plugin/values';
 import { isRancherError } from '../../rancher/errors';
 import { idField, timeoutsField, type DefaultTimeouts } from './common-fields';
+import { confirmedId } from './create-once';
 import { type Declaration, type Stored, subjectOf } from './declaration';
 import { reachOf } from './host-cluster';
 import type { Operation } from './operation';
@@ -52,11 +54,28 @@ export async function refresh(model: Model, prior: Stored<Fields>, operation: Op
     operation.report({ severity: 'warning', summary: `Cluster "${host}" cannot be reached`, detail });
     return prior;
   }
-  const document = await model.store
-    .open(operation.client, prior)
-    .get(prior.id)
-    .catch(explainForbidden(model.type, subjectOf(model, prior)));
-  return document && !model.isGone?.(document) ? observe(model, document, prior, operation) : null;
+  const explain = explainForbidden(model.type, subjectOf(model, prior));
+  const state = await confirmed(model, prior, operation).catch(explain);
+  const document = state && (await model.store.open(operation.client, state).get(state.id).catch(explain));
+  return document && !model.isGone?.(document) ? observe(model, document, state, operation) : null;
+}
+
+/** The body of the POST that creates an object with these values. */
+export function creationBody(model: Model, planned: Values): JsonObject {
+  const body = writeDocument(model.fields, planned);
+  model.prepare?.(body, { prior: null, planned: settle(model.fields, planned) });
+  return body;
+}
+
+/** The state with the object's real id. Undefined if it was left by an unconfirmed create that never took place. */
+export async function confirmed(
+  model: Model,
+  state: Stored<Fields>,
+  { client }: Operation,
+): Promise<Stored<Fields> | undefined> {
+  const { store } = model;
+  const id = await confirmedId(store, store.open(client, state), state.id, () => creationBody(model, state));
+  return id === undefined ? undefined : { ...state, id };
 }
 
 /** Handles the failure of a refresh. */

@@ -17,6 +17,8 @@ const FALLBACK_MINUTES = 10;
 export class Operation {
   readonly context: ProviderContext;
   readonly signal: AbortSignal;
+  /** Whether a write under `retry` or `sendOnce` has ended in a way that leaves open if it landed. */
+  sawUnclearWrite = false;
   private readonly deadline: number;
 
   private constructor(
@@ -101,6 +103,7 @@ export class Operation {
       try {
         return await attempt();
       } catch (error) {
+        this.sawUnclearWrite ||= isRancherError(error) && error.unclear;
         if (this.signal.aborted || !isPassing(error) || !(await backoff.pause())) throw error;
       }
     }

@@ -3,22 +3,33 @@ import { isRancherError } from '../../rancher/errors';
 import { waitFor } from '../../readiness/wait';
 import { type Stored, subjectOf } from './declaration';
 import { reachOf } from './host-cluster';
-import type { Model } from './observe';
+import { confirmed, type Model } from './observe';
 import type { Operation } from './operation';
 import { isPassingRefusal } from './write';
 
-export async function remove(model: Model, state: Stored<Fields>, operation: Operation): Promise<void> {
-  const host = model.store.hostCluster(state);
+export async function remove(model: Model, prior: Stored<Fields>, operation: Operation): Promise<void> {
+  const host = model.store.hostCluster(prior);
   const reach = await reachOf(operation.client, host);
   if (reach === 'offline') {
     const detail = `Cluster "${host}" cannot be reached. If it is not being destroyed as well, delete the object there once it is back.`;
-    operation.report({ severity: 'warning', summary: `Forgot ${subjectOf(model, state)} without deleting it`, detail });
+    operation.report({ severity: 'warning', summary: `Forgot ${subjectOf(model, prior)} without deleting it`, detail });
   }
-  if (reach !== 'online') return;
+  const state = reach === 'online' && (await confirmed(model, prior, operation));
+  if (!state) return;
 
   const deleteObject = async (): Promise<void> => {
-    const isPassing = (error: unknown): boolean => isRancherError(error, 'conflict') || isPassingRefusal(model, error);
-    await operation.retry(isPassing, () => model.store.open(operation.client, state).delete(state.id));
+    const objects = model.store.open(operation.client, state);
+    await operation
+      .retry(
+        (error) => isPassingRefusal(model, error),
+        () => objects.delete(state.id),
+      )
+      .catch(async (error: unknown) => {
+        if (!isRancherError(error, 'forbidden') || !error.unclear) throw error;
+        // An attempt whose reply was lost may have taken the object, and the right to delete it.
+        const left = await unlessForbidden(objects.get(state.id));
+        if (left && objects.deletionOf(left) === undefined) throw error;
+      });
     await (model.awaitRemoval ? model.awaitRemoval(state, operation) : awaitGone(model, state, operation));
   };
   await (model.remove ? model.remove(state, operation, deleteObject) : deleteObject());
@@ -31,11 +42,7 @@ function awaitGone(model: Model, state: Stored<Fields>, operation: Operation): P
     subject: subjectOf(model, state),
     goal: 'be deleted',
     confirmations: 0,
-    // The right to read an object can go with the object.
-    observe: () =>
-      objects
-        .get(state.id)
-        .catch((error: unknown) => (isRancherError(error, 'forbidden') ? undefined : Promise.reject(error as Error))),
+    observe: () => unlessForbidden(objects.get(state.id)),
     assess: (document) =>
       document
         ? {
@@ -46,4 +53,11 @@ function awaitGone(model: Model, state: Stored<Fields>, operation: Operation): P
           }
         : { state: 'ready' },
   });
+}
+
+/** The right to read an object can go with the object. */
+function unlessForbidden<T>(read: Promise<T>): Promise<T | undefined> {
+  return read.catch((error: unknown) =>
+    isRancherError(error, 'forbidden') ? undefined : Promise.reject(error as Error),
+  );
 }

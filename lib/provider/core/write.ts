@@ -9,10 +9,10 @@ import { settle } from '../../plugin/settle';
 import { type JsonObject, UNKNOWN, type Values } from '../../plugin/values';
 import { isRancherError } from '../../rancher/errors';
 import type { ProviderContext } from './context';
-import { createOnce, unmark } from './create-once';
+import { createOnce, UnconfirmedCreate, unmark } from './create-once';
 import { type Stored, subjectOf, type Write, type Written } from './declaration';
 import { awaitOnline } from './host-cluster';
-import { type Model, observe, stateFrom } from './observe';
+import { creationBody, type Model, observe, stateFrom } from './observe';
 import { Operation } from './operation';
 
 type Call = ApplyCall<ProviderContext>;
@@ -27,16 +27,20 @@ export async function create(model: Model, change: Change, call: Call): Promise<
   const existing = existingId === undefined ? undefined : await objects.get(existingId);
   const document = existing
     ? await rewrite(model, objects.idOf(existing), change, operation)
-    : await post(model, change, write, operation);
+    : await post(model, change, write, operation).catch((error: unknown) => {
+        if (!(error instanceof UnconfirmedCreate)) throw error;
+        call.checkpoint({ ...change.planned, id: error.id, rollout_id: randomUUID(), rollout_pending: true });
+        throw model.rollout?.wait ? withUntaintAdvice(error, model.type, subjectOf(model, write.planned)) : error;
+      });
 
   const id = objects.idOf(document);
   const state = firstSight(model, document, { ...change.planned, id });
   const written = { ...write, id, document, ownership: change.ownership };
-  call.checkpoint(state);
+  call.checkpoint({ ...state, rollout_pending: true });
   try {
-    await model.afterWrite?.(written, operation);
     // This only takes the marks off: what the server has changed since the POST stays.
     if (!existing && !model.store.unique) written.document = await rewrite(model, id, change, operation, write.planned);
+    await model.afterWrite?.(written, operation);
     return await seeThrough(model, written, state, call, operation);
   } catch (error) {
     if (!model.rollout?.wait) throw error;
@@ -53,7 +57,7 @@ export async function update(model: Model, change: Update, call: Call): Promise<
   const rollsOut = change.planned.rollout_id === UNKNOWN;
   const document = await rewrite(model, id, change, operation).catch((error: unknown) => {
     // If the write did land, the next plan shows no change, and still has to wait for it.
-    const refused = isRancherError(error) && !error.unclear && error.kind !== 'transient';
+    const refused = isRancherError(error) && !operation.sawUnclearWrite;
     if (rollsOut && !refused)
       call.checkpoint({ ...change.prior, rollout_id: randomUUID(), rollout_pending: true }, false);
     throw error;
@@ -89,8 +93,6 @@ function firstSight(model: Model, document: JsonObject, planned: Values): Values
 }
 
 async function post(model: Model, change: Change, write: Write<Fields>, operation: Operation): Promise<JsonObject> {
-  const body = writeDocument(model.fields, change.planned);
-  model.prepare?.(body, write);
   const secrets = new Set(secretsIn(model.fields, write.planned));
   const lingering = new AbortController();
   const linger = (): unknown => setTimeout(() => lingering.abort(operation.signal.reason), POST_GRACE_MS).unref();
@@ -103,7 +105,7 @@ async function post(model: Model, change: Change, write: Write<Fields>, operatio
     store: model.store,
     objects: model.store.open(operation.client, write.planned),
     post: (marked: JsonObject) => patient.create(marked),
-    body,
+    body: creationBody(model, change.planned),
     content: JSON.stringify({ ...write.planned, timeouts: null }, (_, value: unknown) =>
       typeof value === 'string' && secrets.has(value.trim()) ? '' : value,
     ),
@@ -139,9 +141,11 @@ function rewrite(
         'It was deleted after the plan. Plan again to create it anew.',
       );
     const body = bodyFor(live, change.planned);
-    if (prior && isDeepStrictEqual(body, bodyFor(live, prior))) return live;
-    if (!prior) unmark(store, body);
-    return objects.update(id, body, live);
+    const before = prior ? bodyFor(live, prior) : live;
+    if (prior && isDeepStrictEqual(body, before)) return live;
+    unmark(store, body);
+    const changed = Object.keys({ ...before, ...body }).filter((key) => !isDeepStrictEqual(body[key], before[key]));
+    return objects.update(id, body, live, changed);
   });
 }
 
