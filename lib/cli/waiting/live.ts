@@ -11,6 +11,8 @@ const FRAME_MS = 125;
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 const MESSAGE_LINES = 3;
 const LOG_LINES = 4;
+/** The heading, one machine, and the count of the others. */
+const FEWEST_MACHINE_LINES = 3;
 const USUAL_HEIGHT = 24;
 
 /** Redraws the waits in place, until it is closed and takes its lines away. */
@@ -71,9 +73,10 @@ function detail({ cluster, status, log }: Watch, elapsedMs: number, room: number
   const whole = paragraphs(top, pools, machineTable(cluster, cluster.machines), recent, advice);
   if (whole.length <= room) return whole;
   const unreadyFirst = [...cluster.machines].sort((left, right) => Number(left.ready) - Number(right.ready));
-  const rest = paragraphs(top, pools, recent.slice(-1));
-  const machines = clip(machineTable(cluster, unreadyFirst), Math.max(room - rest.length - 1, 3));
-  return paragraphs(top, pools, machines, recent.slice(-1));
+  const left = room - paragraphs(top, pools).length - 1;
+  if (left < FEWEST_MACHINE_LINES) return paragraphs(top, pools);
+  const lastLog = left >= FEWEST_MACHINE_LINES + 2 ? recent.slice(-1) : [];
+  return paragraphs(top, pools, clip(machineTable(cluster, unreadyFirst), left - 2 * lastLog.length), lastLog);
 }
 
 function overview(watches: readonly Watch[], elapsedMs: number): string[] {
