@@ -114,7 +114,7 @@ test('adopts an RKE1 and an RKE2 cluster from the UI: the stacks compile, deploy
   const files = ['old-stack.ts', 'prod-stack.ts'].map((name) => join(project.folder, name));
   const sources = files.map((file) => readFileSync(file, 'utf8'));
   expect([...sources, old.stdout, prod.stdout].join()).not.toContain('s3cret');
-  for (const source of sources) expect(source).not.toMatch(/cpuCount|sshPort|kubeConfig|cattle\.io/);
+  for (const source of sources) expect(source).not.toMatch(/cpuCount|sshPort|bastionHost|kubeConfig|cattle\.io/);
   expect(typeErrors(files)).toEqual([]);
 
   project.write(`

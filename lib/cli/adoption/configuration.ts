@@ -30,5 +30,6 @@ function blockOf(field: SingleBlock, value: Value): Value {
   if (!isValues(value) || field.request) return null;
   const settings = configurationOf(field.fields, value);
   const isChoice = field.required || field.conflictsWith;
-  return isZero(settings) && !isChoice && (field.computed || isBlank(field, value)) ? null : settings;
+  const saysNothing = Object.values(settings).every((setting) => setting === '');
+  return saysNothing && !isChoice && (field.computed || isBlank(field, value)) ? null : settings;
 }

@@ -49,7 +49,7 @@ class StackWriter {
   private declarations: string[] = [];
 
   write(name: string, { objects, cluster }: Adoption, acknowledged: readonly string[]): Stack {
-    const className = `${pascalCase(snakeCase(name))}Stack`;
+    const className = `${pascalCase(snakeCase(name))}Stack`.replace(/^TerraformStack$/, 'AdoptedStack');
     const named = objects.map((object) => ({ object, name: this.unique(object.label) }));
     const resources = named.map((each) => this.resource(each.object, each.name, each.object === cluster));
     const triggers = named
