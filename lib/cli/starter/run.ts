@@ -1,13 +1,15 @@
+import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { PACKAGE_ROOT } from '../../install/identity';
 import { writeNewFile } from '../core/files';
 import type { JsonFlag } from '../core/options';
 import { print, printJson, wrap } from '../display/terminal';
 import { settingsFiles } from './settings';
 import { SOURCE_FILES } from './sources';
-import { WORKFLOW } from './workflow';
 
 export function runInit(folder: string, { json }: JsonFlag): void {
-  const files = { ...SOURCE_FILES, ...settingsFiles(resolve(folder)), '.github/workflows/deploy.yml': WORKFLOW };
+  const workflow = readFileSync(join(PACKAGE_ROOT, 'examples', 'deploy.yml'), 'utf8');
+  const files = { ...SOURCE_FILES, ...settingsFiles(resolve(folder)), '.github/workflows/deploy.yml': workflow };
   const written: string[] = [];
   const kept: string[] = [];
   for (const [name, content] of Object.entries(files)) {
