@@ -3,7 +3,7 @@ process.env.CHECKPOINT_DISABLE = '1';
 module.exports = {
   testEnvironment: 'node',
   roots: ['<rootDir>/test'],
-  testPathIgnorePatterns: ['<rootDir>/test/conformance/', '<rootDir>/test/live/'],
+  testPathIgnorePatterns: ['<rootDir>/test/conformance/', '<rootDir>/test/package/'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { parser: { syntax: 'typescript' }, target: 'es2022' } }] },
   moduleNameMapper: {
     '^cdktf-rancher2$': '<rootDir>/lib/index.ts',
