@@ -33,9 +33,9 @@ export class World {
   readonly plot = new Plot();
   readonly auth: Auth;
   readonly v3: Norman;
-  /** Routes that need no token. `request.body` is parsed JSON, or text if it is not JSON. */
+  /** @internal Routes that need no token. `request.body` is parsed JSON, or text if it is not JSON. */
   readonly publicRoutes = Router();
-  /** Routes behind authentication; `auth.callerOf(request)` says who asks. */
+  /** @internal Routes behind authentication; `auth.callerOf(request)` says who asks. */
   readonly routes = Router();
 
   constructor(

@@ -1,0 +1,95 @@
+import { isBuiltin } from 'node:module';
+import { build } from 'esbuild';
+import ts from 'typescript';
+import { PACKAGE_ROOT } from '../../lib/install/identity';
+import manifest from '../../package.json';
+import { contentsOf, developmentTool, run, unpack } from './programs';
+
+let folder, contents, loaded;
+const files = (pattern) => [...contents.keys()].filter((file) => pattern.test(file));
+const packagesIn = (specifiers) =>
+  [
+    ...new Set(
+      specifiers.filter((name) => !isBuiltin(name)).flatMap((name) => /^(@[^/]+\/)?\w[^/]*/.exec(name)?.[0] ?? []),
+    ),
+  ].sort();
+
+beforeAll(async () => {
+  folder = await unpack();
+  contents = contentsOf(folder);
+  const exported = Object.values(manifest.exports).flatMap((target) => target.default ?? []);
+  const { metafile } = await build({
+    absWorkingDir: folder,
+    entryPoints: [...exported, ...Object.values(manifest.bin), 'dist/bundle/main.js'],
+    outdir: 'unused',
+    bundle: true,
+    platform: 'node',
+    packages: 'external',
+    metafile: true,
+    write: false,
+    logLevel: 'error',
+  });
+  loaded = metafile.inputs;
+});
+
+test('it holds the build, the workflow for "init", the licence and the README, and nothing else', () => {
+  expect(files(/^(?!dist\/.*\.(js|d\.ts)$)/).filter((file) => file !== 'README.md')).toEqual([
+    'LICENSE',
+    'dist/bundle/THIRD-PARTY-NOTICES.txt',
+    'dist/bundle/plugin.proto',
+    'dist/bundle/schema.bin',
+    'examples/deploy.yml',
+    'package.json',
+  ]);
+});
+
+test('an entry point or the command can reach each script', () => {
+  expect(files(/\.js$/).filter((file) => !loaded[file])).toEqual([]);
+});
+
+test('no file holds a path of the machine that built it', () => {
+  const leaks = (text) => text.includes(`${PACKAGE_ROOT}/`) || /\.\.\/[\w./-]*node_modules\//.test(text);
+  expect(files(/^dist\//).filter((file) => leaks(contents.get(file)))).toEqual([]);
+});
+
+test('the dependencies are exactly what its scripts load', () => {
+  const imports = Object.entries(loaded).flatMap(([file, input]) =>
+    file.startsWith('dist/bundle/') ? [] : input.imports,
+  );
+  expect(packagesIn(imports.filter(({ external }) => external).map(({ path }) => path))).toEqual(
+    Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).sort(),
+  );
+});
+
+test('its types need no package but the peers', () => {
+  const imports = files(/\.d\.ts$/).flatMap((file) => ts.preProcessFile(contents.get(file)).importedFiles);
+  expect(packagesIn(imports.map(({ fileName }) => fileName))).toEqual(Object.keys(manifest.peerDependencies).sort());
+});
+
+test('the provider carries the licence of each library in it', () => {
+  const code = files(/^dist\/bundle\/.*\.js$/).map((file) => contents.get(file));
+  const visible = packagesIn(code.join().match(/(?<=node_modules\/)(?!\S*node_modules\/)[@\w./-]+/g));
+  const notices = contents.get('dist/bundle/THIRD-PARTY-NOTICES.txt');
+  const named = notices.match(/(?<=^-{80}\n)\S+/gm);
+  // Only CommonJS libraries leave their path in the code.
+  expect(named).toEqual(expect.arrayContaining([...visible, 'axios', '@msgpack/msgpack']));
+  expect(
+    notices
+      .split(/^-{80}$/m)
+      .slice(1)
+      .filter((notice) => !/copyright/i.test(notice)),
+  ).toEqual([]);
+});
+
+test('publint has nothing to warn of', () =>
+  run(folder, developmentTool('publint'), 'run', '--strict', process.env.TEST_TARBALL));
+
+test('the types resolve under every module resolution', () =>
+  run(
+    folder,
+    developmentTool('attw'),
+    process.env.TEST_TARBALL,
+    '--no-definitely-typed',
+    '--include-entrypoints',
+    'bindings/project',
+  ));
