@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { parse } from 'yaml';
 import { startSimulator } from '../../lib/simulator';
 import { eventually } from '../support/eventually';
+import { loadExample, synthesizeExamples } from '../support/examples';
 import { inProcess } from '../support/in-process';
 import { startKubeApiserver } from '../support/kube-apiserver';
 import { samples } from '../support/samples';
@@ -67,4 +68,18 @@ describe("a real API server with Rancher's CRDs", () => {
       }
     },
   );
+
+  const examples = Object.entries(synthesizeExamples()).filter(([, { resource }]) => resource.rancher2_cluster_v2);
+  test.each(examples)('accepts all that the example %s sends', async (name, config) => {
+    const simulator = await startSimulator({ speed: 5000 });
+    try {
+      await (await loadExample(simulator, config)).apply();
+      expect(simulator.requests.map(({ body }) => body)).toContainEqual(
+        expect.objectContaining({ kind: 'Cluster', metadata: expect.objectContaining({ name }) }),
+      );
+      await expectAllValid(simulator);
+    } finally {
+      await simulator.close();
+    }
+  });
 });
