@@ -1,3 +1,3 @@
 export { UNKNOWN } from './field';
-export { factsNeeded, review, type Problem, type ReviewOptions, type Subject } from './review';
+export { factsNeeded, review, type Problem, type Subject } from './review';
 export type { Configuration, DeclaredAirGap, Related, ServerFact, ServerFacts } from './rule';

@@ -9,7 +9,7 @@ import { badRequest, StatusError } from './status-error';
 
 const NO_SUCH_PATH: ApiReply = { status: 404, body: '404 page not found\n' };
 
-export function statusReply({ code, reason, message, details }: StatusError): ApiReply {
+function statusReply({ code, reason, message, details }: StatusError): ApiReply {
   const body = { kind: 'Status', apiVersion: 'v1', metadata: {}, status: 'Failure', message, reason, details, code };
   return { status: code, body };
 }

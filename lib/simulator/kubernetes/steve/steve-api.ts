@@ -15,7 +15,7 @@ export interface SteveHabits {
   readonly forwardsPatchType: boolean;
 }
 
-export function steveErrorReply({ code, reason, message }: StatusError): ApiReply {
+function steveErrorReply({ code, reason, message }: StatusError): ApiReply {
   return { status: code, body: { type: 'error', links: {}, code: reason, message, status: code } };
 }
 
