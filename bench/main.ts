@@ -41,7 +41,7 @@ function describeConditions(): string {
 
 new Command('npm run bench --')
   .addArgument(new Argument('[rows...]', 'what to measure; all if none is given').choices(Object.keys(ROWS)))
-  .option('--runs <count>', 'runs of each row (default: 3 to 11, by row)', parseRuns)
+  .option('--runs <count>', 'runs of each row (default: 2 to 11, by row)', parseRuns)
   .option('--floor', 'measure a provider that does nothing even where the target is met')
   .action(bench)
   .parseAsync()

@@ -17,8 +17,8 @@ export const RIVALS: readonly Contender[] = ['ours', 'go'];
 
 const GO_SOURCE = 'registry.terraform.io/rancher/rancher2';
 
-interface StateFile {
-  readonly resources: readonly { readonly instances: readonly object[] }[];
+export interface StoredResource {
+  readonly instances: readonly { readonly attributes: object }[];
 }
 
 interface Event {
@@ -82,21 +82,21 @@ export class Stack {
     return { ...run, lastReadyAt: Math.max(...this.names.map((name) => readyAt[name] ?? NaN)) };
   }
 
-  /** Takes over what these stacks have created. The Go provider then rewrites the state in its own way. */
-  async adopt(stacks: readonly Stack[]): Promise<void> {
-    const states = stacks.map(({ stateFile }) => JSON.parse(readFileSync(stateFile, 'utf8')) as StateFile);
-    const foreign = this.contender === 'go';
-    const resources = states
-      .flatMap((state) => state.resources)
-      .map((resource) => ({
-        ...resource,
-        provider: `provider["${this.source}"]`,
-        instances: resource.instances.map((each) =>
-          foreign ? { ...each, private: undefined, sensitive_attributes: [] } : each,
-        ),
-      }));
-    writeFileSync(this.stateFile, JSON.stringify({ ...states[0], resources }, undefined, 2));
-    if (foreign) await this.run('apply', '-auto-approve', '-refresh-only');
+  resources(): StoredResource[] {
+    return (JSON.parse(readFileSync(this.stateFile, 'utf8')) as { resources: StoredResource[] }).resources;
+  }
+
+  /** Takes over resources from a state of ours, and lets this stack's provider rewrite them in its own way. */
+  async adopt(stored: readonly StoredResource[]): Promise<void> {
+    const resources = stored.map((resource) => ({
+      ...resource,
+      provider: `provider["${this.source}"]`,
+      instances: resource.instances.map((each) =>
+        this.contender === 'go' ? { ...each, private: undefined, sensitive_attributes: [] } : each,
+      ),
+    }));
+    writeFileSync(this.stateFile, JSON.stringify({ version: 4, serial: 1, lineage: 'bench', resources }, null, 2));
+    if (this.contender !== 'floor') await this.run('apply', '-auto-approve', '-refresh-only');
   }
 }
 

@@ -12,7 +12,7 @@ const SHORTEST_MS = 8000;
 const SPREAD_MS = 5000;
 
 export const lag: Row = {
-  defaultRuns: 3,
+  defaultRuns: 2,
   async measure({ runs }) {
     const title = 'From ready on the server to the end of apply, mean';
     const delay = new Series({ title, unit: 's', target: 0.5 });

@@ -33,7 +33,7 @@ export const lifeCycle: Row = {
         // The floor needs a copy of the state, so it cannot wait to see whether the target is met.
         if (contender === 'ours') {
           const idle = await Stack.init('floor', NAMES, rancher);
-          await idle.adopt([stack]);
+          await idle.adopt(stack.resources());
           destroy.add('floor', (await idle.run('destroy', '-auto-approve')).seconds);
         }
         destroy.add(contender, (await stack.run('destroy', '-auto-approve')).seconds);
