@@ -1,5 +1,6 @@
 import { RULES } from './catalog';
 import { Field, type Path } from './field';
+import { remembered } from './remembered';
 import type { Configuration, DeclaredAirGap, Finding, Related, ResourceType, Rule, RuleInput } from './rule';
 import type { ServerFact, ServerFacts, Severity } from './rule';
 import { nearest, placeOf, quote } from './wording';
@@ -81,9 +82,12 @@ function rulesFor({ type }: Subject, { acknowledged = [] }: ReviewOptions): Rule
   return (RULES_BY_TYPE.get(type) ?? []).filter(({ id }) => !acknowledged.includes(id));
 }
 
+/** A plan asks `factsNeeded` and then `review` about the same values, whose YAML need be parsed only once. */
+const rootOf = remembered((values: Configuration) => new Field(values));
+
 function inputOf({ type, values, prior, related = {} }: Subject, { server = {}, airGap }: ReviewOptions): RuleInput {
-  const deployed = prior ? new Field(prior) : undefined;
-  return { type: type as ResourceType, config: new Field(values), prior: deployed, related, server, airGap };
+  const deployed = prior ? rootOf(prior) : undefined;
+  return { type: type as ResourceType, config: rootOf(values), prior: deployed, related, server, airGap };
 }
 
 /** Positions are left out, since a pool that moves in its list is the same pool. So is a value left to the server. */
