@@ -3,7 +3,6 @@ import type { Call, Catalog, Described, Provider } from './definitions';
 import { type Diagnostic, DiagnosticError, hasError, toDiagnostic } from './diagnostics';
 import { Ownership } from './ownership';
 import { planValues, withVolatileUnknown } from './plan';
-import { redact, secretsIn } from './redact';
 import type { Outcome, Plan, Service, Stored } from './service';
 import { settle } from './settle';
 import { openStoredState, withNullsEmpty } from './stored-state';
@@ -30,8 +29,8 @@ class ProviderService<Context> implements Service {
     return this.validate(() => Promise.resolve(this.provider), config);
   }
 
-  configure(config: Values): Promise<Outcome> {
-    this.providerSecrets = secretsIn(this.provider.fields, config);
+  async configure(config: Values): Promise<Outcome> {
+    this.providerSecrets = (await import('./redact')).secretsIn(this.provider.fields, config);
     const load = (): Promise<Described> => Promise.resolve(this.provider);
     return this.run(
       load,
@@ -170,6 +169,8 @@ class ProviderService<Context> implements Service {
       result = onFailure();
     }
     if (diagnostics.length === 0) return { ...result, diagnostics };
+    // It brings the YAML library, which most starts have no use for.
+    const { redact, secretsIn } = await import('./redact');
     const secrets = [...this.providerSecrets, ...inputs.flatMap((values) => secretsIn(type?.fields ?? {}, values))];
     return { ...result, diagnostics: diagnostics.map((diagnostic) => redact(diagnostic, secrets)) };
   }
