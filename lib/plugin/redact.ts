@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readYaml } from '../yaml/read';
 import type { Diagnostic } from './diagnostics';
 import type { Field, Fields } from './schema/fields';
@@ -20,12 +21,19 @@ function secretsOf(field: Field, value: Value, inherited: boolean): string[] {
   if (!(allSensitive || field.sensitive) || value === field.default) return [];
   const texts = textsIn(value).map((text) => text.trim());
   // The parts of a kubeconfig include the cluster's name, and its token is an output of its own.
-  return field.output ? texts : texts.flatMap(partsOf);
+  return field.output ? texts : texts.flatMap(withDecoded).flatMap(partsOf);
 }
 
 function textsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value];
   return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
+}
+
+/** Some attributes take base64, which is sent decoded. */
+function withDecoded(secret: string): string[] {
+  const bytes = Buffer.from(secret, 'base64');
+  const isEncodedText = isUtf8(bytes) && bytes.toString('base64') === secret.replace(/\s/g, '');
+  return isEncodedText ? [secret, bytes.toString().trim()] : [secret];
 }
 
 /** A server may quote one line of a key, or one value of a YAML or JSON document. */
