@@ -10,6 +10,7 @@ import { Transport, type NoReply, type Reply } from './transport';
 const MAX_CONCURRENT_REQUESTS = 16;
 const MAX_REDIRECTS = 3;
 const BRIEF_RETRY_MS = 1_000;
+const BRIEF_ATTEMPTS = 3;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** What tells one view of a client from another. */
@@ -74,10 +75,13 @@ export class Session {
         const failure = this.explain(outcome, request, view);
         unclear ||= request.method !== 'GET' && failure.mayHaveLanded;
         view.signal?.throwIfAborted();
+        // A server that was reached and broke off gets its second chance however long the first attempt took.
+        const isEarly =
+          backoff.elapsedMs < BRIEF_RETRY_MS || (failure.kind === 'transient' && attempts < BRIEF_ATTEMPTS);
         const isWorthIt =
           failure.retry === 'full' ||
-          (failure.kind === 'conflict' && !mayBeStale(request)) ||
-          (failure.retry === 'brief' && backoff.elapsedMs < BRIEF_RETRY_MS);
+          (failure.retry === 'brief' && isEarly) ||
+          (failure.kind === 'conflict' && !mayBeStale(request));
         const mayRetry = view.retries && isWorthIt && (repeatable || !unclear);
         if (mayRetry && (await backoff.pause('status' in outcome ? parseRetryAfter(outcome.retryAfter) : 0))) continue;
 
@@ -135,8 +139,8 @@ export class Session {
 }
 
 /** After a conflict, only the caller can bring such a request up to date. */
-function mayBeStale({ method, repeatable }: RancherRequest): boolean {
-  return !(repeatable ?? (method === 'GET' || method === 'DELETE'));
+function mayBeStale({ method, query, repeatable }: RancherRequest): boolean {
+  return !(repeatable || method === 'GET' || method === 'DELETE' || query?.action !== undefined);
 }
 
 function redirectOf(outcome: Reply | NoReply, from: URL): URL | undefined {
