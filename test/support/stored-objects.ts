@@ -10,7 +10,7 @@ const BOOKKEEPING = new Set(
 const RANDOM = /(?<=[-:])[bcdfghjklmnpqrstvwxz2456789]{5,54}(?![a-z0-9])|^[bcdfghjklmnpqrstvwxz2456789]{54}$/g;
 const UID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
-function withoutChance(text) {
+export function withoutChance(text) {
   return UID.test(text) ? 'uid' : text.replace(RANDOM, '*').replace(/127\.0\.0\.1:\d+/g, 'rancher');
 }
 

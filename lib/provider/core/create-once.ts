@@ -14,7 +14,7 @@ import type { Objects, Store } from './store';
 const CONTENT_LABEL = 'cdktf-rancher2/creating';
 const ATTEMPT_LABEL = 'cdktf-rancher2/attempt';
 
-/** Another run that is creating the same thing right now removes its labels well within this time. */
+/** Another run that is creating the same thing right now usually removes its labels well within this time. */
 const ABANDONED_AFTER_MS = 5000;
 
 const UNCONFIRMED = 'unconfirmed:';
@@ -138,7 +138,7 @@ function noneIfForbidden(error: unknown): JsonObject[] {
 
 export function alreadyExists(type: string, subject: string, importId: string): DiagnosticError {
   return new DiagnosticError(
-    `Rancher already has a ${subject}`,
+    `Rancher already has ${/^[aeio]/.test(subject) ? 'an' : 'a'} ${subject}`,
     'It was left as it is. If an interrupted apply made it, or you want to manage it here, import it:\n\n' +
       `  terraform import ${type}.NAME ${importId}\n\nOtherwise choose another name.`,
   );

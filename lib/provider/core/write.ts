@@ -38,9 +38,9 @@ export async function create(model: Model, change: Change, call: Call): Promise<
   const written = { ...write, id, document, ownership: change.ownership };
   call.checkpoint({ ...state, rollout_pending: true });
   try {
-    // This only takes the marks off: what the server has changed since the POST stays.
-    if (!existing && !model.store.unique) written.document = await rewrite(model, id, change, operation, write.planned);
     await model.afterWrite?.(written, operation);
+    // This only takes the marks off. It comes last, since after it a killed run leaves nothing to know its object by.
+    if (!existing && !model.store.unique) written.document = await rewrite(model, id, change, operation, write.planned);
     return await seeThrough(model, written, state, call, operation);
   } catch (error) {
     if (!model.rollout?.wait) throw error;
