@@ -1,5 +1,10 @@
 export { AirGap, type AirGapOption, type AirGapProps } from './constructs/air-gap';
-export { Cluster, type ClusterProps, type KubernetesAccess } from './constructs/clusters/cluster';
+export {
+  Cluster,
+  type ClusterProps,
+  type KubernetesAccess,
+  type WaitForMachineOptions,
+} from './constructs/clusters/cluster';
 export type {
   ChartValues,
   GitRepositoryOptions,

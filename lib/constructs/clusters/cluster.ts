@@ -78,6 +78,15 @@ export interface KubernetesAccess {
   readonly caCertificate: string;
 }
 
+export interface WaitForMachineOptions {
+  /**
+   * The name under which the machine joins. The wait lasts until that node is ready.
+   *
+   * @default - the wait covers the machine only if it has begun to join
+   */
+  readonly nodeName?: string;
+}
+
 /** What RKE1, RKE2 and K3s clusters have in common. */
 export abstract class Cluster extends RancherConstruct {
   readonly name: string;
@@ -143,11 +152,12 @@ export abstract class Cluster extends RancherConstruct {
    * @param name tells it from the cluster's other machines
    * @param machineId an attribute of the resource that makes or joins the machine, such as its id
    */
-  waitForMachine(name: string, machineId: string): void {
+  waitForMachine(name: string, machineId: string, { nodeName }: WaitForMachineOptions = {}): void {
     if (holdsToken(name) || `machine/${name}` in this.triggers) {
       fail(this, `Each machine to wait for needs a name of its own that is not a token, and "${name}" is none.`);
     }
     this.waitAfter(`machine/${name}`, machineId);
+    if (nodeName && this.sync) this.sync.nodeNames = [...(this.sync.nodeNamesInput ?? []), asWritten(nodeName)];
   }
 
   /**

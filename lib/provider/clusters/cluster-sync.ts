@@ -40,6 +40,7 @@ const fields = {
     'Waits again whenever one of these changes. Give it the `rollout_id` of the cluster and of its pools.',
   ),
   node_pool_ids: stringList('The RKE1 node pools that must have all their nodes. Every pool when left out.'),
+  node_names: stringList('Custom nodes that must have joined and be ready, by their names in Kubernetes.'),
   operations: stringList(
     'The day-2 operations whose failure fails the wait, each by its block in `rke_config`. All, when left out.',
     { oneOf: Object.keys(OPERATIONS) },
@@ -91,6 +92,7 @@ async function sync({ prior, planned }: Change, call: ApplyCall<ProviderContext>
   await waitForCluster(operation.client, state.cluster_id, {
     ...operation.waiting,
     nodePoolIds: state.node_pool_ids?.length ? state.node_pool_ids : undefined,
+    nodeNames: state.node_names ?? undefined,
     operations: state.operations?.flatMap((name) => OPERATIONS[name] ?? []),
     confirmations: state.state_confirm,
     holdMs: (state.state_confirm - 1) * MS_PER_CONFIRMATION,

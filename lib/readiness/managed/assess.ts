@@ -1,6 +1,7 @@
 import { describeCondition, firstUnmet, isTrue } from '../conditions';
 import { explain } from '../diagnosis';
 import { machineFailure } from '../failures';
+import { awaitNodes, type NodeExpectations } from '../nodes';
 import { redact } from '../redact';
 import { sameSpec } from '../same-spec';
 import type { MachineFailure, Verdict } from '../verdict';
@@ -16,7 +17,7 @@ import {
 } from './objects';
 import { viewManaged, viewNode } from './view';
 
-export interface ManagedExpectations {
+export interface ManagedExpectations extends NodeExpectations {
   /**
    * The RKE1 node pools that must have all their nodes.
    *
@@ -59,6 +60,7 @@ export function assessManaged(evidence: ManagedEvidence, expected: ManagedExpect
     checkApplied(cluster) ??
     checkPools(evidence, view, expected) ??
     checkCustomNodes(view) ??
+    (evidence.nodes && awaitNodes(view, expected)) ??
     checkVersion(cluster, view) ?? { state: 'ready', partial: isPartial(evidence, view) };
   const failures = nodes.filter((node) => counts(node.nodePoolId)).flatMap(failureOf);
   return explain({ ...verdict, failures }, view);

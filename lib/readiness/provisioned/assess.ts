@@ -1,6 +1,7 @@
 import { gunzipSync } from 'node:zlib';
 import { describeCondition, firstUnmet, isTrue } from '../conditions';
 import { explain } from '../diagnosis';
+import { awaitNodes, type NodeExpectations } from '../nodes';
 import { redact } from '../redact';
 import { sameSpec } from '../same-spec';
 import type { Verdict } from '../verdict';
@@ -23,7 +24,7 @@ import {
 import { checkOperations } from './operations';
 import { viewProvisioned } from './view';
 
-export interface ProvisionedExpectations {
+export interface ProvisionedExpectations extends NodeExpectations {
   /**
    * The `metadata.generation` that the write returned.
    *
@@ -56,7 +57,10 @@ export function assessProvisioned(evidence: ProvisionedEvidence, expected: Provi
     (controlPlane && checkControlPlane(cluster, controlPlane)) ??
     (deployments && checkDeployments(poolsOf(cluster), deployments)) ??
     checkTemplates(templates) ??
-    (evidence.machines && checkMachines(view)) ?? { state: 'ready', partial: isPartial(evidence) };
+    (evidence.machines && (checkMachines(view) ?? awaitNodes(view, expected))) ?? {
+      state: 'ready',
+      partial: isPartial(evidence),
+    };
   return explain({ ...verdict, failures: machineFailuresOf(view) }, view);
 }
 
