@@ -2,6 +2,7 @@
 import { App, type TerraformStack } from 'cdktf';
 import { Ec2Rke1 } from './ec2-rke1';
 import { VsphereRke1 } from './vsphere-rke1';
+import { VsphereRke1Custom } from './vsphere-rke1-custom';
 import { VsphereRke2 } from './vsphere-rke2';
 import { VsphereRke2AirGap } from './vsphere-rke2-airgap';
 import { VsphereRke2Windows } from './vsphere-rke2-windows';
@@ -9,6 +10,7 @@ import { VsphereRke2Windows } from './vsphere-rke2-windows';
 const stacks: Record<string, new (app: App, id: string) => TerraformStack> = {
   'ec2-rke1': Ec2Rke1,
   'vsphere-rke1': VsphereRke1,
+  'vsphere-rke1-custom': VsphereRke1Custom,
   'vsphere-rke2': VsphereRke2,
   'vsphere-rke2-airgap': VsphereRke2AirGap,
   'vsphere-rke2-windows': VsphereRke2Windows,

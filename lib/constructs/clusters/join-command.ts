@@ -43,7 +43,7 @@ export function joinCommandWith(owner: IConstruct, command: string, options: Joi
   return quoted(words.join(' '));
 }
 
-function shellWord(text: string): string {
+export function shellWord(text: string): string {
   const escapedQuote = `'\\''`;
   if (holdsToken(text)) return `'${Fn.replace(quoted(text), "'", quoted(escapedQuote))}'`;
   return /^[\w./:=-]+$/.test(text) ? text : `'${text.replaceAll("'", escapedQuote)}'`;

@@ -23,7 +23,7 @@ export function knownValues(stack: TerraformStack, block: PlainObject): PlainObj
   return values;
 }
 
-function withoutTokens(value: unknown): unknown {
+export function withoutTokens(value: unknown): unknown {
   if (Array.isArray(value) && !Token.isUnresolved(value)) return value.map(withoutTokens);
   if (!isPlainObject(value)) return holdsToken(value) ? UNKNOWN : value;
   if (Object.keys(value).some(holdsToken)) return UNKNOWN;

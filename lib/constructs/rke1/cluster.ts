@@ -4,6 +4,7 @@ import { Cluster } from '../clusters/cluster';
 import { type JoinCommandOptions, joinCommandWith } from '../clusters/join-command';
 import { MAIN } from '../core/rancher-construct';
 import { asWritten } from '../core/text';
+import type { Registry } from '../registry';
 import { NodePool, type NodePoolOptions } from './node-pool';
 import type { Rke1ClusterProps } from './props';
 import { rkeConfigOf } from './rke-config';
@@ -12,6 +13,12 @@ import { rkeConfigOf } from './rke-config';
 export class Rke1Cluster extends Cluster {
   readonly binding: ClusterBinding;
   readonly clusterId: string;
+  /**
+   * Where nodes pull Rancher's agent from.
+   *
+   * @internal
+   */
+  readonly systemRegistry?: Registry;
 
   constructor(scope: Construct, id: string, props: Rke1ClusterProps = {}) {
     super(scope, id, props);
@@ -25,6 +32,7 @@ export class Rke1Cluster extends Cluster {
       }),
     });
     this.clusterId = this.binding.id;
+    this.systemRegistry = this.airGap?.registry ?? props.registries?.[0];
     this.follow(this.binding.rolloutId);
   }
 

@@ -142,7 +142,7 @@ function contentOf(config: CloudConfig): Readonly<Record<string, unknown>> | und
   }
 }
 
-function dockerIn(airGap: AirGap | undefined, docker: DockerOptions = {}): DockerOptions {
+export function dockerIn(airGap: AirGap | undefined, docker: DockerOptions = {}): DockerOptions {
   if (!airGap) return docker;
   const { host, insecure } = airGap.registry;
   const mirrorsHub = airGap.mirrors.some((name) => name === 'docker.io' || name === '*');

@@ -1,0 +1,48 @@
+import { Fn, Token } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import { fail, prune } from '../core/objects';
+import { quoted, toYaml } from '../core/text';
+import { type CloudConfig, cloudConfigText } from '../machines/cloud-config';
+import { networkConfig, type StaticAddress } from './static-address';
+
+export interface FirstBoot {
+  readonly name: string;
+  readonly staticAddress?: StaticAddress;
+  readonly cloudConfig?: CloudConfig;
+  readonly joinScript: string;
+}
+
+/** The advanced parameters that cloud-init's VMware data source reads. */
+export function guestInfo(owner: IConstruct, boot: FirstBoot): Record<string, string> {
+  const { name, staticAddress } = boot;
+  const metadata = prune({
+    'instance-id': name,
+    'local-hostname': name,
+    network: staticAddress && networkConfig(staticAddress),
+  });
+  return {
+    'guestinfo.metadata': Fn.base64encode(quoted(toYaml(metadata))),
+    'guestinfo.metadata.encoding': 'base64',
+    'guestinfo.userdata': Token.asString(Fn.sensitive(Fn.base64encode(quoted(userData(owner, boot))))),
+    'guestinfo.userdata.encoding': 'base64',
+  };
+}
+
+/**
+ * An archive of separate parts, so the user's is never parsed or rewritten. cloud-init runs scripts in the order of
+ * their names, which puts the join after the user's script and after `runcmd`.
+ */
+function userData(owner: IConstruct, { cloudConfig, joinScript }: FirstBoot): string {
+  if (typeof cloudConfig === 'string' && /mime-version:|^\s*#(include|cloud-config-archive)/i.test(cloudConfig)) {
+    fail(
+      owner,
+      `cloud-init cannot combine a MIME message, an archive or an #include with the join script. ` +
+        `Give 'cloudConfig' one cloud-config file or one script.`,
+    );
+  }
+  const parts = [
+    ...(cloudConfig ? [{ filename: 'cloud-config', content: cloudConfigText(cloudConfig) }] : []),
+    { filename: 'zz-join-rancher', content: joinScript },
+  ];
+  return `#cloud-config-archive\n${toYaml(parts)}`;
+}

@@ -1,0 +1,174 @@
+import { VirtualMachine, type VirtualMachineDisk } from '@cdktf/provider-vsphere/lib/virtual-machine';
+import type { Construct } from 'constructs';
+import type { Cluster } from '../clusters/cluster';
+import type { JoinCommandOptions } from '../clusters/join-command';
+import type { NodeOptions, Role } from '../clusters/nodes';
+import { entriesOf, fail } from '../core/objects';
+import { MAIN, RancherConstruct, type RancherConstructProps } from '../core/rancher-construct';
+import { asWritten, holdsToken } from '../core/text';
+import { Size } from '../core/units';
+import type { CloudConfig } from '../machines/cloud-config';
+import type { VsphereMachine } from '../machines/vsphere';
+import type { InsecureOption } from '../provisioned/cluster';
+import { Rke1Cluster } from '../rke1/cluster';
+import { dockerIn } from '../rke1/node-template';
+import { reviewFirstBoot } from './air-gap-review';
+import { guestInfo } from './cloud-init';
+import type { VsphereInventory } from './inventory';
+import { dockerSetUp, joinScript, type NodeDockerOptions } from './join-script';
+import { checkStaticAddress, type StaticAddress, withoutPrefix } from './static-address';
+
+export interface VsphereNodeProps
+  extends Omit<RancherConstructProps, 'provider'>, NodeOptions, InsecureOption, Pick<VsphereMachine, 'cpus' | 'tags'> {
+  readonly cluster: Cluster;
+  readonly inventory: VsphereInventory;
+  readonly roles: readonly Role[];
+
+  /**
+   * The name of the virtual machine, the host and the node. It cannot change later.
+   *
+   * @default - the construct's id
+   */
+  readonly name?: string;
+
+  /** @default Size.gibibytes(4) */
+  readonly memory?: Size;
+
+  /**
+   * In whole gibibytes, and no less than the template's.
+   *
+   * @default - the template's
+   */
+  readonly disk?: Size;
+
+  /**
+   * Further disks, in whole gibibytes. List any that the template has first.
+   *
+   * @default - none
+   */
+  readonly dataDisks?: readonly Size[];
+
+  /** @default - DHCP */
+  readonly staticAddress?: StaticAddress;
+
+  /**
+   * Takes effect at first boot, before the machine joins. As text it may also be a script.
+   *
+   * @default - none
+   */
+  readonly cloudConfig?: CloudConfig;
+
+  /**
+   * RKE1 only.
+   *
+   * @default - see each option
+   */
+  readonly docker?: NodeDockerOptions;
+
+  /**
+   * Advanced parameters of the VM. Changing one restarts it.
+   *
+   * @default - none
+   */
+  readonly configParameters?: Readonly<Record<string, string>>;
+}
+
+const NODE_NAME = /^(?=.{1,63}$)[a-z0-9]([a-z0-9-]*[a-z0-9])?(\.[a-z0-9]([a-z0-9-]*[a-z0-9])?)*$/;
+
+/** What a machine takes from its template or reads at first boot. A change would rebuild or restart every node at once. */
+const FIXED_AT_CREATION = [
+  'clone',
+  'guest_id',
+  'firmware',
+  'efi_secure_boot_enabled',
+  'scsi_type',
+  'disk[0].thin_provisioned',
+  'disk[0].eagerly_scrub',
+  'extra_config["guestinfo.metadata"]',
+  'extra_config["guestinfo.userdata"]',
+];
+
+/** The path of the node that has each name and address in a cluster. */
+const claims = new WeakMap<Cluster, Map<string, string>>();
+
+/**
+ * A virtual machine that Terraform clones, and that joins a cluster at first boot. The cluster's wait lasts until its
+ * node is ready. A later change of the template, or of anything that first boot reads, reaches only new machines.
+ */
+export class VsphereNode extends RancherConstruct {
+  readonly binding: VirtualMachine;
+  readonly name: string;
+  /** The static address without its prefix, or else the one that the guest reports. */
+  readonly address: string;
+
+  constructor(scope: Construct, id: string, props: VsphereNodeProps) {
+    const { cluster, inventory, staticAddress, cloudConfig } = props;
+    super(scope, id, { ...props, provider: cluster.provider });
+    const name = (this.name = props.name ?? id);
+    const address = staticAddress && withoutPrefix(staticAddress);
+    this.check(props, address);
+
+    const { roles, labels, taints, insecure } = props;
+    const joining: JoinCommandOptions & InsecureOption = { roles, labels, taints, insecure, nodeName: name };
+    const command = cluster.joinCommand({ ...joining, address, internalAddress: address });
+    const docker = cluster instanceof Rke1Cluster ? dockerIn(cluster.airGap, props.docker) : undefined;
+    const script = joinScript(command, cluster instanceof Rke1Cluster && docker ? dockerSetUp(cluster, docker) : []);
+
+    const { template } = inventory;
+    this.binding = new VirtualMachine(this, MAIN, {
+      provider: inventory.provider,
+      dependsOn: this.metaArguments.dependsOn,
+      ...asWritten({ name, folder: inventory.folder, tags: props.tags?.slice() }),
+      resourcePoolId: inventory.resourcePool.id,
+      datastoreId: inventory.datastore.id,
+      networkInterface: inventory.networks.map((network) => ({ networkId: network.id })),
+      numCpus: props.cpus ?? 2,
+      memory: (props.memory ?? Size.gibibytes(4)).toMebibytes(),
+      disk: disksOf(props),
+      // vSphere volumes need it.
+      enableDiskUuid: true,
+      clone: { templateUuid: template.id },
+      guestId: template.guestId,
+      firmware: template.firmware,
+      efiSecureBootEnabled: template.efiSecureBootEnabled,
+      scsiType: template.scsiType,
+      extraConfig: {
+        ...asWritten(props.configParameters),
+        ...guestInfo(this, { name, staticAddress, cloudConfig, joinScript: script }),
+      },
+      lifecycle: { ignoreChanges: [...FIXED_AT_CREATION, ...(props.disk ? [] : ['disk[0].size'])] },
+    });
+    this.address = address ?? this.binding.defaultIpAddress;
+
+    cluster.waitForMachine(this.node.path, this.binding.id, { nodeName: name });
+    this.node.addValidation({ validate: () => reviewFirstBoot(this, cluster, cloudConfig, docker) });
+  }
+
+  private check(props: VsphereNodeProps, address: string | undefined): void {
+    const { cluster, staticAddress } = props;
+    if (!holdsToken(this.name) && !NODE_NAME.test(this.name)) {
+      fail(this, `"${this.name}" cannot name a node. Set 'name' to at most 63 lower-case letters, digits and hyphens.`);
+    }
+    if (props.docker && !(cluster instanceof Rke1Cluster)) fail(this, `Only RKE1 uses Docker. Remove 'docker'.`);
+    if (staticAddress) checkStaticAddress(this, staticAddress, props.inventory.networks.length);
+    const parameters = entriesOf(this, 'configParameters', props.configParameters).map(([key]) => key);
+    const reserved = parameters.find((key) => /^guestinfo\.(meta|user)data\b/i.test(key));
+    if (reserved) fail(this, `The node sets ${reserved} itself. Use 'cloudConfig' and 'staticAddress' instead.`);
+
+    const claimed = claims.get(cluster) ?? new Map<string, string>();
+    claims.set(cluster, claimed);
+    for (const claim of [`the name "${this.name}"`, ...(address ? [`the address ${address}`] : [])]) {
+      if (claimed.has(claim)) fail(this, `${claimed.get(claim)} already has ${claim}. Give each node its own.`);
+      claimed.set(claim, this.node.path);
+    }
+  }
+}
+
+function disksOf({ inventory, disk, dataDisks = [] }: VsphereNodeProps): VirtualMachineDisk[] {
+  const { size, thinProvisioned, eagerlyScrub } = inventory.template.disks.get(0);
+  const disks = [
+    { size: disk?.toGibibytes() ?? size, thinProvisioned, eagerlyScrub },
+    ...dataDisks.map((each) => ({ size: each.toGibibytes() })),
+  ];
+  return disks.map((each, unitNumber) => ({ ...each, unitNumber, label: `disk${unitNumber}` }));
+}

@@ -1,0 +1,64 @@
+import { Fn } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import { contains, parseAddress, parseRange } from '../../rules/addresses';
+import { fail, type PlainObject, prune } from '../core/objects';
+import { holdsToken, quoted } from '../core/text';
+
+export interface StaticAddress {
+  /** With the length of its prefix, such as `10.0.0.21/24`. */
+  readonly address: string;
+  readonly gateway: string;
+  /** The addresses of the DNS servers. */
+  readonly nameservers: readonly string[];
+
+  /** @default - none */
+  readonly searchDomains?: readonly string[];
+
+  /**
+   * The network card's name in the guest, such as `ens192`. A machine with several cards needs it, and so does an
+   * image without netplan.
+   *
+   * @default - the only card
+   */
+  readonly interfaceName?: string;
+}
+
+export function checkStaticAddress(owner: IConstruct, settings: StaticAddress, cards: number): void {
+  const { address, gateway, nameservers, interfaceName } = settings;
+  const range = parseRange(address);
+  if (!range && !holdsToken(address)) {
+    fail(owner, `'staticAddress.address' takes an address with its prefix, as in "10.0.0.21/24", not "${address}".`);
+  }
+  const malformed = [gateway, ...nameservers].find((each) => !holdsToken(each) && !parseAddress(each));
+  if (malformed !== undefined) {
+    fail(owner, `The gateway and nameservers of 'staticAddress' are IP addresses, and "${malformed}" is none.`);
+  }
+  const router = parseAddress(gateway);
+  if (range && router && router.range() !== 'linkLocal' && !contains(range, router)) {
+    fail(owner, `The gateway ${gateway} lies outside ${address}. Correct one of them, or the prefix.`);
+  }
+  if (cards > 1 && !interfaceName) {
+    fail(owner, `The machine has ${cards} network cards. Say which gets ${address}, in 'staticAddress.interfaceName'.`);
+  }
+}
+
+export function withoutPrefix({ address }: StaticAddress): string {
+  return holdsToken(address) ? Fn.replace(quoted(address), '//[0-9]+$/', '') : address.replace(/\/\d+$/, '');
+}
+
+/** Version 2 of cloud-init's network configuration. */
+export function networkConfig(settings: StaticAddress): PlainObject {
+  const { address, gateway, nameservers, searchDomains, interfaceName } = settings;
+  const card = prune({
+    match: interfaceName ? undefined : { name: 'e*' },
+    addresses: [address],
+    // Older releases of cloud-init do not know `default` as a destination.
+    routes: [{ to: [address, gateway].some(isIpv6) ? '::/0' : '0.0.0.0/0', via: gateway }],
+    nameservers: { addresses: nameservers, search: searchDomains },
+  });
+  return { version: 2, ethernets: { [interfaceName ?? 'primary']: card } };
+}
+
+function isIpv6(address: string): boolean {
+  return !holdsToken(address) && address.includes(':');
+}

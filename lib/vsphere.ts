@@ -1,0 +1,4 @@
+export { VsphereInventory, type VsphereInventoryProps } from './constructs/vsphere/inventory';
+export type { NodeDockerOptions } from './constructs/vsphere/join-script';
+export { VsphereNode, type VsphereNodeProps } from './constructs/vsphere/node';
+export type { StaticAddress } from './constructs/vsphere/static-address';
