@@ -44,7 +44,7 @@ const declaration = declare({
   },
   observe: observeRelease,
   async remove(app, operation) {
-    const release = await awaitIdle(app, operation);
+    const release = await awaitIdle(app, app.rollout_pending, operation);
     if (!release) return;
     const started = await startHelm(app, 'uninstall', { noHooks: app.disable_hooks }, operation);
     await awaitHelm(app, started, 'uninstalled', release, operation);
@@ -53,8 +53,16 @@ const declaration = declare({
 
 const model = modelOf(declaration);
 
+const shared = resourceOf(declaration);
+
 /** A release is read like any other object, but written through Helm. */
-export const resource: Resource<ProviderContext> = { ...resourceOf(declaration), create: deploy, update: deploy };
+export const resource: Resource<ProviderContext> = {
+  ...shared,
+  create: deploy,
+  update: deploy,
+  // An install that was accepted may not have made its release yet.
+  read: async (prior, call) => (await shared.read(prior, call)) ?? (prior.rollout_pending === true ? prior : null),
+};
 
 async function deploy({ prior, config, planned }: Change, call: ApplyCall<ProviderContext>): Promise<Values> {
   const operation = await Operation.start(prior ? 'update' : 'create', call, planned, model.minutes);
@@ -63,7 +71,7 @@ async function deploy({ prior, config, planned }: Change, call: ApplyCall<Provid
   const app = await withServerValues(wanted, operation);
   const state: Values = { ...planned, ...app, id: `${app.cluster_id}.${app.namespace}/${app.name}` };
 
-  const before = await awaitIdle(app, operation);
+  const before = await awaitIdle(app, prior?.rollout_pending === true, operation);
   if (before && !prior) throw alreadyExists(model.type, subjectOf(model, app), state.id as string);
   const unchanged = prior && !changedFields(appFields, prior, planned).some((name) => NEEDS_UPGRADE.includes(name));
   if (before && unchanged && stateOfRelease(before) === 'deployed') return observe(model, before, state, operation);
@@ -71,7 +79,7 @@ async function deploy({ prior, config, planned }: Change, call: ApplyCall<Provid
   const request = await deployRequest(app, operation);
   const pending: Values = { ...state, rollout_pending: true };
   const started = await (
-    prior
+    before
       ? startHelm(
           app,
           'upgrade',

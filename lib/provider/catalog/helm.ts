@@ -2,6 +2,7 @@ import { DiagnosticError } from '../../plugin/diagnostics';
 import { withoutNulls } from '../../plugin/values';
 import { isRancherError } from '../../rancher/errors';
 import { type JsonObject, numberAt, objectAt, objectsAt, stringAt } from '../../rancher/json';
+import { ifVisible } from '../../readiness/unanswered';
 import type { Verdict } from '../../readiness/verdict';
 import { waitFor } from '../../readiness/wait';
 import type { Operation } from '../core/operation';
@@ -20,22 +21,34 @@ const HELM_SHARE_OF_TIME = 0.9;
 const APP_LAG_MS = 60_000;
 
 /** The release as it is once no Helm command is at work on it, if there is one. */
-export function awaitIdle(app: App, operation: Operation): Promise<JsonObject | undefined> {
-  const apps = operation.client.withoutRetries().kube(APP, scopeOf(app));
-  return waitFor({
+export async function awaitIdle(app: App, wasPending: boolean, operation: Operation): Promise<JsonObject | undefined> {
+  const client = operation.client.withoutRetries();
+  // A command of an earlier apply leaves no trace on the release until its pod runs.
+  const isStarting = async (): Promise<boolean> =>
+    wasPending &&
+    !!(await ifVisible(client.kube(HELM_OPERATION, scopeOf(app)).list()))?.some(
+      (started) =>
+        (stringAt(started, 'status', 'releaseName') ?? app.name) === app.name &&
+        !objectsAt(started, 'status', 'conditions').some((c) => c.type === 'Reconciling' && c.status === 'False'),
+    );
+  const { document } = await waitFor({
     ...operation.waiting,
     subject: subjectOf(app),
     goal: 'finish an earlier Helm command',
     confirmations: 0,
-    observe: () => apps.get(app.name),
-    assess(document) {
-      const state = stateOfRelease(document);
+    observe: async () => ({
+      starting: await isStarting(),
+      document: await client.kube(APP, scopeOf(app)).get(app.name),
+    }),
+    assess({ starting, document }) {
+      const state = starting ? 'pending' : stateOfRelease(document);
       const nextStep = `If no Helm command is running, release it with "helm rollback ${app.name} --namespace ${app.namespace}".`;
       return /^(pending|uninstalling)/.test(state)
         ? { state: 'progressing', reason: `it is ${state}`, nextStep }
         : { state: 'ready' };
     },
   });
+  return document;
 }
 
 /** The request that installs or upgrades the chart, after any chart that it needs, such as one with its CRDs. */
