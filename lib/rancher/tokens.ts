@@ -34,6 +34,7 @@ export function mintToken(client: RancherClient, body: JsonObject): Promise<Json
       try {
         return await tokens.create(body);
       } catch (error) {
+        if (isRancherError(error, 'conflict') && (await backoff.pause())) continue;
         if (!isRancherError(error) || !error.unclear) throw error;
         const [lost, ...others] = (await alike()).filter((id) => !before.has(id));
         // With several, one is somebody else's, and there is no telling which.
@@ -92,7 +93,7 @@ async function logIn(
       const isMissing = error.status === 404;
       if (isMissing) route = route === 0 ? 1 : 0;
       if (error.kind === 'unauthorized' && untried.length > 1) untried.shift();
-      else if (!(isMissing || error.kind === 'transient') || !(await backoff.pause())) throw error;
+      else if (!(isMissing || isRancherError(error, 'transient', 'conflict')) || !(await backoff.pause())) throw error;
     }
   }
 }

@@ -38,9 +38,13 @@ export class V3Collection {
   }
 
   /** Merges into the stored object. With `replace`, fields that the body omits are cleared. */
-  async update(id: string, body: JsonObject, { replace = false }: { replace?: boolean } = {}): Promise<JsonObject> {
+  async update(
+    id: string,
+    body: JsonObject,
+    { replace = false, repeatable }: ActionOptions & { replace?: boolean } = {},
+  ): Promise<JsonObject> {
     const query = { _replace: replace || undefined };
-    return this.client.request({ method: 'PUT', path: this.path + pathOf(id), query, body });
+    return this.client.request({ method: 'PUT', path: this.path + pathOf(id), query, body, repeatable });
   }
 
   /** Succeeds when the object is already gone. Finalizers may hold it for a while afterwards. */

@@ -47,7 +47,7 @@ async function putSetting(admin: RancherClient, name: string, value: string): Pr
   const settings = admin.v3('settings');
   const live = await settings.get(name);
   if (live?.source === 'env') return stringAt(live, 'value') ?? '';
-  if (live && live.value !== value) await settings.update(name, { value });
+  if (live && live.value !== value) await settings.update(name, { value }, { repeatable: true });
   return value;
 }
 
