@@ -1,7 +1,16 @@
 import { coerce } from './coerce';
 import { sameValue, zeroValue } from './meaning';
 import { type Field, type Fields, mapFields } from './schema/fields';
-import { elementsOf, isJsonObject, isValues, type Json, type JsonObject, type Value, type Values } from './values';
+import {
+  elementsOf,
+  isJsonObject,
+  isValues,
+  isZero,
+  type Json,
+  type JsonObject,
+  type Value,
+  type Values,
+} from './values';
 
 /**
  * Opens a state as Terraform stores it. Attributes that the schema lacks are dropped, and those that the state lacks
@@ -32,8 +41,11 @@ export function withNullsEmpty(fields: Fields, state: Values): Values {
   return mapFields(fields, (field, name) => {
     const value = state[name] ?? null;
     if (field.output) return value;
-    if (field.kind === 'attribute')
-      return value === null && sameValue(field, null, zeroValue(field)) ? zeroValue(field) : value;
+    if (field.kind === 'attribute') {
+      if (!isZero(value) || !sameValue(field, null, zeroValue(field))) return value;
+      // No configuration can say 0 here, and one that Terraform generates from this state must not.
+      return (field.min ?? 0) > 0 ? null : zeroValue(field);
+    }
     if (field.kind === 'blocks') return elementsOf(value).map((element) => withNullsEmpty(field.fields, element));
     return isValues(value) && field.nesting !== 'object' ? withNullsEmpty(field.fields, value) : value;
   });

@@ -1,6 +1,16 @@
 import type { Diagnostic } from './diagnostics';
 import type { Attribute, BlockList, Field, Fields } from './schema/fields';
-import { formatPath, isList, isValues, isWhollyKnown, type Path, UNKNOWN, type Value, type Values } from './values';
+import {
+  formatPath,
+  isEmpty,
+  isList,
+  isValues,
+  isWhollyKnown,
+  type Path,
+  UNKNOWN,
+  type Value,
+  type Values,
+} from './values';
 
 /** Checks a configuration against what its fields declare. Unknown values pass. */
 export function validateValues(fields: Fields, config: Values, parent: Path = []): Diagnostic[] {
@@ -24,7 +34,9 @@ function isSet(field: Field | undefined, value: Value | undefined): boolean {
 
 function checkSiblings(fields: Fields, name: string, config: Values, path: Path): Diagnostic[] {
   const field = fields[name] as Field;
-  const set = (other: string): boolean => isSet(fields[other], config[other]);
+  // Modules and generated configurations pass "" for the alternative that they do not use.
+  const set = (other: string): boolean =>
+    isSet(fields[other], config[other]) && (fields[other]?.kind !== 'attribute' || !isEmpty(config[other] ?? null));
   // A conflict that both sides declare is reported once.
   const rival = set(name)
     ? field.conflictsWith?.find(

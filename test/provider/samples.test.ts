@@ -1,3 +1,4 @@
+import { validateValues } from '../../lib/plugin/validate';
 import { provider } from '../../lib/provider';
 import { startSimulator } from '../../lib/simulator';
 import { inProcess } from '../support/in-process';
@@ -32,7 +33,11 @@ describe('every resource type', () => {
       if (importId) {
         const { fields } = await provider.resources[sample.type]();
         const imported = rancher.resource(sample.type);
-        await imported.import(importId);
+        // Terraform can generate a configuration from an imported state.
+        const faults = validateValues(fields, await imported.import(importId)).filter(
+          ({ severity }) => severity === 'error',
+        );
+        expect(faults).toEqual([]);
         const { action, changes } = await imported.plan(updated);
         const isExcused = (path) => {
           const field = fieldAt(fields, path);

@@ -118,7 +118,7 @@ export const clusterFields = {
     api: false,
     format: { same: () => true },
     // prettier-ignore
-    oneOf: ['imported', 'azurekubernetesservice', 'amazonelasticcontainerservice', 'googlekubernetesengine', 'GKE', 'k3s', 'oraclecontainerengine', 'rancherKubernetesEngine', 'rke2'],
+    oneOf: ['imported', 'azurekubernetesservice', 'amazonelasticcontainerservice', 'googlekubernetesengine', 'AKS', 'EKS', 'GKE', 'k3s', 'oraclecontainerengine', 'rancherKubernetesEngine', 'rke2'],
   }),
   ...normanMetadata,
   ...rolloutFields,
