@@ -27,7 +27,8 @@ export interface KubeSelectors {
   readonly fieldSelector?: string;
 }
 
-const PAGE_SIZE = 250;
+/** A page is held as bytes, as text and as a tree at once, and a cluster can take 20 kB. */
+const PAGE_SIZE = 100;
 
 const kubeList: ListFormat = {
   itemsOf(page) {

@@ -1,4 +1,5 @@
 import { setImmediate as endOfTick } from 'node:timers/promises';
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { isRancherError, unlessNotFound } from './errors';
 import type { JsonObject } from './json';
 import type { Page } from './paging';
@@ -22,8 +23,12 @@ export interface Readable {
 
 export type Read = (collection: Readable, id: string) => Promise<JsonObject | undefined>;
 
-/** Objects by id, as text: that is smaller than their trees, and each reader parses a copy of its own. */
+/** Objects by id, packed: that is far smaller than their trees, and each reader unpacks a copy of its own. */
 type Listing = ReadonlyMap<string, string>;
+
+const pack = (item: JsonObject): string => deflateRawSync(JSON.stringify(item), { level: 1 }).toString('latin1');
+const unpack = (packed: string): JsonObject =>
+  JSON.parse(inflateRawSync(Buffer.from(packed, 'latin1')).toString()) as JsonObject;
 
 /**
  * Answers reads of one collection with few requests. A list only ever proves presence: whatever it lacks is read
@@ -48,8 +53,8 @@ export class CollectionReads {
     const path = this.collection.path + pathOf(id);
     if (this.collection.pages && this.threshold < Infinity) {
       const listing = await ((isRefresh ? this.snapshotFor(id) : undefined) ?? this.batchWith(id)).join(signal);
-      const text = listing.get(id);
-      if (text !== undefined) return JSON.parse(text) as JsonObject;
+      const packed = listing.get(id);
+      if (packed !== undefined) return unpack(packed);
     }
     const shared = await this.directRead(path).join(signal);
     return shared && (JSON.parse(JSON.stringify(shared)) as JsonObject);
@@ -119,7 +124,7 @@ export class CollectionReads {
       for await (const { items, isLast } of this.collection.pages?.(this.clientFor(signal), only && [...only]) ?? []) {
         for (const item of items) {
           const id = this.collection.idOf(item);
-          if (id !== undefined && (only?.has(id) ?? true)) listing.set(id, JSON.stringify(item));
+          if (id !== undefined && (only?.has(id) ?? true)) listing.set(id, pack(item));
         }
         listed += items.length;
         if (isLast || listing.size === only?.size) break;

@@ -6,7 +6,7 @@ import { pathOf, type ActionOptions, type Query, type Requester } from './reques
 
 // Keeps the URL well under the 8 kB that ingresses accept.
 const IDS_PER_REQUEST = 100;
-const BULK_PAGE_SIZE = 250;
+const BULK_PAGE_SIZE = 100;
 
 /** One collection of the v3 API. */
 export class V3Collection {

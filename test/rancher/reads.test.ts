@@ -80,8 +80,8 @@ describe.each([
 
   test.each([
     { count: 50, requests: 3 },
-    { count: 500, requests: 4 },
-    { count: 1500, requests: 30 },
+    { count: 500, requests: 7 },
+    { count: 1500, requests: 50 },
   ])('refreshing $count objects takes at most $requests requests', async ({ count, requests }) => {
     const { client, seen } = await holding(count);
     await refresh(open(client.forRefresh()), names(count));
@@ -91,7 +91,7 @@ describe.each([
   test('a few refreshes do not page through a huge collection', async () => {
     const { client, lists } = await holding(5000);
     await refresh(open(client.forRefresh()), names(5000).slice(-5));
-    expect(lists()).toHaveLength(4);
+    expect(lists()).toHaveLength(10);
   });
 
   test("a refresh's list serves no other view, and is dropped by our write", async () => {

@@ -1,5 +1,5 @@
 import type { Change } from '../../../plugin/definitions';
-import { isList, isValues, type Value, type Values } from '../../../plugin/values';
+import { isList, isValues, type Value, type Values, withoutNulls } from '../../../plugin/values';
 import { stringAt } from '../../../rancher/json';
 import type { Configuration, Subject } from '../../../rules';
 import type { ProviderCall } from '../context';
@@ -26,7 +26,8 @@ export class MachineConfigs {
     const { config, prior, planned } = change;
     if (type === 'rancher2_machine_config_v2') {
       const { fleet_namespace: namespace, kind, name } = planned;
-      if (typeof name === 'string') this.seen.set(keyOf({ namespace, kind, name }), { config, prior });
+      const kept = { config: compact(config), prior: prior && compact(prior) };
+      if (typeof name === 'string') this.seen.set(keyOf({ namespace, kind, name }), kept);
     }
     if (type !== 'rancher2_cluster_v2') return {};
 
@@ -47,6 +48,12 @@ export class MachineConfigs {
       priorRelated: { machineConfigs: Object.fromEntries(before) },
     };
   }
+}
+
+/** Every config of a run is kept, and most of its fields are null, which a rule cannot tell from absent. */
+function compact(values: Values): Values {
+  const set = Object.entries(withoutNulls(values));
+  return Object.fromEntries(set.map(([name, value]) => [name, isValues(value) ? compact(value) : value]));
 }
 
 function keyOf({ namespace, kind, name }: Record<'namespace' | 'kind' | 'name', Value | undefined>): string {
