@@ -11,7 +11,7 @@ export function isJsonObject(json: unknown): json is JsonObject {
 }
 
 /** Whatever lies at the path. The accessors below also give undefined for a value of another type. */
-export function valueAt(doc: Json | undefined, ...path: Step[]): Json | undefined {
+function valueAt(doc: Json | undefined, ...path: Step[]): Json | undefined {
   return path.reduce<Json | undefined>((parent, step) => {
     if (Array.isArray(parent)) return typeof step === 'number' ? parent[step] : undefined;
     return isJsonObject(parent) && Object.hasOwn(parent, step) ? parent[step] : undefined;
@@ -39,7 +39,7 @@ export function booleanAt(doc: Json | undefined, ...path: Step[]): boolean | und
 }
 
 /** Rancher omits empty lists, so a missing list is an empty one. */
-export function listAt(doc: Json | undefined, ...path: Step[]): Json[] {
+function listAt(doc: Json | undefined, ...path: Step[]): Json[] {
   const value = valueAt(doc, ...path);
   return Array.isArray(value) ? value : [];
 }

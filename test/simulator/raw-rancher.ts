@@ -3,7 +3,7 @@ import { startSimulator } from '../../lib/simulator';
 export const SECOND = 1000;
 export const MINUTE = 60_000;
 export const RKE = 'rancherKubernetesEngineConfig';
-export const ALL_ROLES = { etcd: true, controlPlane: true, worker: true };
+const ALL_ROLES = { etcd: true, controlPlane: true, worker: true };
 
 const running = [];
 afterEach(() => Promise.all(running.splice(0).map((simulator) => simulator.close())));

@@ -5,7 +5,7 @@ import { PACKAGE_ROOT } from '../../lib/install/identity';
 import { engineEnvironment } from './engine-process';
 import { eventually } from './eventually';
 
-export const CLI = join(PACKAGE_ROOT, 'dist', 'cli', 'main.js');
+const CLI = join(PACKAGE_ROOT, 'dist', 'cli', 'main.js');
 
 const running = new Set();
 afterEach(() => running.forEach((child) => child.kill('SIGKILL')));

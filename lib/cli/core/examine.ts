@@ -40,7 +40,7 @@ async function withStrandedPods(client: RancherClient, cluster: ClusterSnapshot,
 }
 
 /** For details that a cluster in trouble may be unable to give. The rest of a report is still worth having. */
-export async function ifAnswered<T>(read: Promise<T>): Promise<T | undefined> {
+async function ifAnswered<T>(read: Promise<T>): Promise<T | undefined> {
   try {
     return await read;
   } catch (error) {

@@ -40,7 +40,7 @@ const store = kubernetes<ClusterFields>({
   namespace: 'fleet_namespace',
 });
 
-export const provisioningCluster = declare({
+const provisioningCluster = declare({
   type: 'rancher2_cluster_v2',
   description: 'An RKE2 or K3s cluster, on machines that Rancher creates or on nodes that join by command.',
   fields: clusterFields,
