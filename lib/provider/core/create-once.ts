@@ -175,5 +175,15 @@ async function removeAbandoned(
   const suspects = await findOthers();
   if (suspects.length === 0) return;
   await sleep(ABANDONED_AFTER_MS, undefined, { signal }).catch(() => signal.throwIfAborted());
-  for (const id of await findOthers()) if (suspects.includes(id)) await objects.delete(id);
+  for (const id of (await findOthers()).filter((other) => suspects.includes(other))) {
+    await objects.delete(id);
+    // Where the user may choose the name, the new object needs it.
+    const leaving = new DiagnosticError(`"${id}" is still being deleted`, 'Apply again once it is gone.');
+    await operation.retry(
+      (error) => error === leaving,
+      async () => {
+        if (await objects.get(id).catch((error: unknown) => noneIfForbidden(error)[0])) throw leaving;
+      },
+    );
+  }
 }
