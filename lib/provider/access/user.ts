@@ -35,7 +35,7 @@ const declaration = declare({
     if (!prior || newPassword === prior.password.trim()) return;
     const users = client.v3('users');
     await users.action(id, 'setpassword', { newPassword }, { repeatable: true });
-    if (planned.must_change_password) await users.update(id, { mustChangePassword: true });
+    if (planned.must_change_password) await users.update(id, { mustChangePassword: true }, { repeatable: true });
   },
   // Rancher clears the flag once the user has complied, which is no reason to replace them.
   observe: (_state, _document, _operation, prior) =>

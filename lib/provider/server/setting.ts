@@ -26,7 +26,7 @@ const declaration = declare({
     const settings = client.v3('settings');
     const live = await settings.get(id);
     if (live?.creatorId) await deleteObject();
-    else if (live?.customized) await settings.update(id, { value: '' });
+    else if (live?.customized) await settings.update(id, { value: '' }, { repeatable: true });
   },
 });
 
