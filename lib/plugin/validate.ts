@@ -1,16 +1,7 @@
 import type { Diagnostic } from './diagnostics';
+import { isBlank } from './meaning';
 import type { Attribute, BlockList, Field, Fields } from './schema/fields';
-import {
-  formatPath,
-  isEmpty,
-  isList,
-  isValues,
-  isWhollyKnown,
-  type Path,
-  UNKNOWN,
-  type Value,
-  type Values,
-} from './values';
+import { formatPath, isList, isValues, isWhollyKnown, type Path, UNKNOWN, type Value, type Values } from './values';
 
 /** Checks a configuration against what its fields declare. Unknown values pass. */
 export function validateValues(fields: Fields, config: Values, parent: Path = []): Diagnostic[] {
@@ -34,9 +25,11 @@ function isSet(field: Field | undefined, value: Value | undefined): boolean {
 
 function checkSiblings(fields: Fields, name: string, config: Values, path: Path): Diagnostic[] {
   const field = fields[name] as Field;
-  // Modules and generated configurations pass "" for the alternative that they do not use.
-  const set = (other: string): boolean =>
-    isSet(fields[other], config[other]) && (fields[other]?.kind !== 'attribute' || !isEmpty(config[other] ?? null));
+  const set = (other: string): boolean => {
+    const [sibling, value] = [fields[other], config[other] ?? null] as const;
+    // Modules and generated configurations pass "" or the default for the alternative that they do not use.
+    return isSet(sibling, value) && (sibling?.kind !== 'attribute' || !isBlank(sibling, value));
+  };
   // A conflict that both sides declare is reported once.
   const rival = set(name)
     ? field.conflictsWith?.find(
