@@ -29,8 +29,6 @@ export interface Creation {
   readonly body: JsonObject;
   /** Equal for equal requests, and free of secrets. */
   readonly content: string;
-  /** False for an object that is useless without the reply to its POST. */
-  readonly recoverable: boolean;
   readonly isPassingRefusal: (error: unknown) => boolean;
 }
 
@@ -56,11 +54,7 @@ export async function createOnce(creation: Creation, operation: Operation): Prom
       throw error;
     });
   const findOurs = (): Promise<JsonObject[]> => findAttempt(store, objects, body, attempt);
-  const findLanded = async (): Promise<JsonObject | undefined> => {
-    const [landed] = await findOurs();
-    if (landed && !creation.recoverable) await objects.delete(objects.idOf(landed));
-    return creation.recoverable ? landed : undefined;
-  };
+  const findLanded = async (): Promise<JsonObject | undefined> => (await findOurs())[0];
   try {
     // A conflict is about another object that the server writes along with this one, such as a quota.
     const send = (): Promise<JsonObject> => operation.sendOnce(post, findLanded, ({ kind }) => kind === 'conflict');

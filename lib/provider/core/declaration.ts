@@ -56,8 +56,6 @@ export interface Declaration<F extends Fields> {
 
   /** For an object that always exists, such as a setting: its id. Create then updates it, if it is there. */
   existingId?(planned: State<F>): string;
-  /** The reply to the POST holds a secret that is never shown again, so an object whose reply was lost is useless. */
-  readonly showsSecretOnce?: boolean;
   /** Runs once before a create or an update, for checks and prerequisites. */
   beforeWrite?(write: Write<F>, operation: Operation): Promise<unknown>;
   /**

@@ -109,7 +109,6 @@ async function post(model: Model, change: Change, write: Write<Fields>, operatio
     content: JSON.stringify({ ...write.planned, timeouts: null }, (_, value: unknown) =>
       typeof value === 'string' && secrets.has(value.trim()) ? '' : value,
     ),
-    recoverable: !model.showsSecretOnce,
     isPassingRefusal: (error: unknown) => isPassingRefusal(model, error),
   };
   return createOnce(creation, operation).finally(() => operation.signal.removeEventListener('abort', linger));
