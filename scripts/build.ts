@@ -1,7 +1,7 @@
 // Builds the provider, the bindings and dist/. With --quick, as before tests, it leaves out the type declarations.
 import { rmSync } from 'node:fs';
 import { PACKAGE_ROOT } from '../lib/install/identity';
-import { transpile } from './build/dist';
+import { removeUnreachable, transpile } from './build/dist';
 import { fingerprint, sourcesIn, unlessUnchanged } from './build/incremental';
 
 const PROVIDER_SOURCES = ['lib/plugin', 'lib/provider', 'lib/rancher', 'lib/readiness', 'lib/rules'];
@@ -18,7 +18,9 @@ async function build(quick: boolean): Promise<void> {
     await buildProvider();
   });
   await transpile();
-  if (!quick) (await import('./build/declarations')).emitDeclarations();
+  if (quick) return;
+  await removeUnreachable();
+  (await import('./build/declarations')).emitDeclarations();
 }
 
 build(process.argv.includes('--quick')).catch((error: unknown) => {

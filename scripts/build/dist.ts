@@ -1,5 +1,6 @@
-import { chmodSync, statSync } from 'node:fs';
+import { chmodSync, rmSync, statSync } from 'node:fs';
 import { build } from 'esbuild';
+import manifest from '../../package.json';
 import { COMMONJS } from './bundle';
 import { sourcesIn } from './incremental';
 
@@ -14,6 +15,27 @@ export async function transpile(): Promise<void> {
   if (entryPoints.length === 0) return;
   await build({ ...COMMONJS, entryPoints, outbase: 'lib', outdir: 'dist' });
   chmodSync('dist/cli/main.js', 0o755);
+}
+
+/** Removes the scripts that no user can load: modules of types alone, and those that only the provider's bundle uses. */
+export async function removeUnreachable(): Promise<void> {
+  const exported = Object.values(manifest.exports).flatMap((target) =>
+    typeof target === 'string' ? [] : target.default,
+  );
+  const { metafile } = await build({
+    ...COMMONJS,
+    entryPoints: [...exported.filter((file) => !file.includes('*')), ...Object.values(manifest.bin)],
+    outdir: 'dist',
+    bundle: true,
+    packages: 'external',
+    external: ['./dist/generated/*'],
+    metafile: true,
+    write: false,
+    allowOverwrite: true,
+  });
+  for (const file of sourcesIn('dist')) {
+    if (/^dist\/(?!bundle\/|generated\/).*\.js$/.test(file) && !metafile.inputs[file]) rmSync(file);
+  }
 }
 
 function isStale(source: string): boolean {

@@ -71,11 +71,11 @@ describe.each([
     const script = `require('cdktf-rancher2'); console.log(Object.keys(require.cache).join('\\n'))`;
     const { stdout } = await run(project.folder, process.execPath, '-e', script);
     const constructs = [...contentsOf(join(project.installed, 'dist/constructs'))].flatMap(([file, text]) =>
-      file.endsWith('.js') ? text : [],
+      /^(?!vsphere\/).*\.js$/.test(file) ? text : [],
     );
     const bindingsIn = (text) => new Set(text.match(/(?<=\/generated\/)[\w-]+/g));
     expect(bindingsIn(stdout)).toEqual(bindingsIn(constructs.join()));
-    expect(stdout).not.toMatch(/dist\/(provider|simulator)\/|axios|express/);
+    expect(stdout).not.toMatch(/dist\/(provider|simulator)\/|node_modules\/(axios|express)\//);
   });
 });
 

@@ -18,9 +18,12 @@ beforeAll(async () => {
   folder = await unpack();
   contents = contentsOf(folder);
   const exported = Object.values(manifest.exports).flatMap((target) => target.default ?? []);
+  const entryPoints = exported.flatMap((file) =>
+    file.includes('*') ? files(/^dist\/generated\/[^/]+\/index\.js$/) : file,
+  );
   const { metafile } = await build({
     absWorkingDir: folder,
-    entryPoints: [...exported, ...Object.values(manifest.bin), 'dist/bundle/main.js'],
+    entryPoints: [...entryPoints, ...Object.values(manifest.bin), 'dist/bundle/main.js'],
     outdir: 'unused',
     bundle: true,
     platform: 'node',
@@ -67,7 +70,7 @@ test('its types need no package but the peers', () => {
 });
 
 test('the provider carries the licence of each library in it', () => {
-  const code = files(/^dist\/bundle\/.*\.js$/).map((file) => contents.get(file));
+  const code = files(/^dist\/bundle\/.*\.js$/).map((file) => contents.get(file).replaceAll('\\\n', ''));
   const visible = packagesIn(code.join().match(/(?<=node_modules\/)(?!\S*node_modules\/)[@\w./-]+/g));
   const notices = contents.get('dist/bundle/THIRD-PARTY-NOTICES.txt');
   const named = notices.match(/(?<=^-{80}\n)\S+/gm);
