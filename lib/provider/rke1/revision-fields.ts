@@ -40,7 +40,7 @@ export const revisionFields = {
   annotations: normanMetadata.annotations,
   labels: {
     ...normanMetadata.labels,
-    sharedKeys: (key: string) => key === TEMPLATE_LABEL || !!normanMetadata.labels.sharedKeys?.(key),
+    sharedKeys: (key: string): boolean => key === TEMPLATE_LABEL || !!normanMetadata.labels.sharedKeys?.(key),
   },
 };
 

@@ -27,7 +27,7 @@ export function publishRke1Nodes(world: World, kubernetes: Kubernetes): void {
     store.apply(NODE, {
       metadata: { name, labels: { 'kubernetes.io/hostname': name } },
       spec: { taints: taints.length > 0 ? taints : undefined },
-      status: { nodeInfo: { kubeletVersion }, conditions: [{ type: 'Ready', status, reason, message } as Condition] },
+      status: { nodeInfo: { kubeletVersion }, conditions: [{ type: 'Ready', status, reason, message }] },
     });
   });
 }
