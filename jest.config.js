@@ -12,5 +12,7 @@ module.exports = {
   },
   globalSetup: '<rootDir>/test/support/global-setup.ts',
   globalTeardown: '<rootDir>/test/support/global-teardown.ts',
+  // Jest would use one worker on two cores, and much of a test's time goes to waiting.
+  maxWorkers: require('node:os').availableParallelism() + 1,
   testTimeout: 120_000,
 };

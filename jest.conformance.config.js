@@ -3,5 +3,6 @@ module.exports = {
   roots: ['<rootDir>/test/conformance'],
   testPathIgnorePatterns: [],
   globalSetup: '<rootDir>/test/support/conformance-setup.ts',
+  maxWorkers: 2,
   testTimeout: 300_000,
 };

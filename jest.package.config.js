@@ -3,5 +3,6 @@ module.exports = {
   roots: ['<rootDir>/test/package'],
   testPathIgnorePatterns: [],
   globalSetup: '<rootDir>/test/package/setup.ts',
+  maxWorkers: 2,
   testTimeout: 900_000,
 };

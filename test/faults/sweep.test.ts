@@ -12,7 +12,7 @@ jest.setTimeout(isFull ? 3_600_000 : 600_000);
 async function expectNothingLost(stack, select) {
   const { problems, ...counts } = await sweep(stack, isFull ? everything : select);
   tallies.push(counts);
-  if (isFull) process.stderr.write(`${stack.title}: ${JSON.stringify(counts)}\n`);
+  if (isFull) process.stderr.write(`${stack.title}: ${JSON.stringify({ ...counts, problems })}\n`);
   expect(problems).toEqual([]);
   expect(counts.points).toBeGreaterThan(0);
 }

@@ -105,7 +105,8 @@ function filled(fields, valueOf) {
 }
 
 const unset = () => null;
-const empty = (field) => (field.default === undefined && field.implied === undefined ? zeroValue(field) : null);
+const mayBeEmpty = (field) => field.default === undefined && field.implied === undefined && !(field.min > 0);
+const empty = (field) => (mayBeEmpty(field) ? zeroValue(field) : null);
 const orDefault = (valueOf) => (field) => field.default ?? valueOf(field);
 
 describe.each([

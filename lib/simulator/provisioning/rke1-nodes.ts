@@ -1,7 +1,7 @@
 import type { World } from '../core/world';
 import { NODE } from '../kubernetes/kinds';
 import type { Kubernetes } from '../kubernetes/kubernetes';
-import type { Condition, Taint } from '../kubernetes/objects';
+import type { Taint } from '../kubernetes/objects';
 import { clustersOf, nodesOf } from '../v3/model';
 import { findCondition } from '../v3/norman/conditions';
 
