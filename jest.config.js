@@ -14,5 +14,6 @@ module.exports = {
   globalTeardown: '<rootDir>/test/support/global-teardown.ts',
   // Jest would use one worker on two cores, and much of a test's time goes to waiting.
   maxWorkers: require('node:os').availableParallelism() + 1,
+  testSequencer: '<rootDir>/test/support/sequencer.js',
   testTimeout: 120_000,
 };

@@ -83,7 +83,7 @@ function valueNotes({ oneOf, min, max, default: fallback }: Attribute): unknown[
 function usageNotes(field: Field): unknown[] {
   return [
     field.kind === 'blocks' && field.key && `Elements are matched by ${code(field.key)}.`,
-    field.computed && 'Rancher chooses when it is left out.',
+    field.computed && !('sharedKeys' in field) && 'Rancher chooses when it is left out.',
     field.conflictsWith?.length && `Conflicts with ${field.conflictsWith.map(code).join(', ')}.`,
     field.atLeastOneOf?.length && `Set at least one of ${field.atLeastOneOf.map(code).join(', ')}.`,
     field.forceNew && 'Changing it replaces the resource.',
