@@ -25,6 +25,7 @@ const UNCOVERED = [
     at: /^cluster\.(amazonElasticContainerService|azureKubernetesService|googleKubernetesEngine|okeEngine)Config$/,
     why: 'Cluster drivers add these at run time.',
   },
+  { at: /^cluster\.eksConfig\.ipFamily$/, why: 'The list is that of Rancher 2.11, and this came later.' },
 ];
 
 const FREE_FORM = /^(json|map\[json\])$/;

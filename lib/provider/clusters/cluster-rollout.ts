@@ -62,7 +62,7 @@ function isHosted(document: JsonObject): boolean {
 }
 
 /** Whether the cluster gets nowhere until nodes join it, or someone imports it, which both come after this apply. */
-function needsJoining(document: JsonObject): boolean {
+export function needsJoining(document: JsonObject): boolean {
   if (objectAt(document, 'rancherKubernetesEngineConfig')) {
     return !objectsAt(document, 'conditions').some(({ type, status }) => type === 'Provisioned' && status === 'True');
   }

@@ -11,11 +11,11 @@ import { norman } from '../core/norman-store';
 import type { Operation } from '../core/operation';
 import { resourceOf } from '../core/resource';
 import { type ClusterFields, clusterFields, clusterSettings } from './cluster-fields';
-import { clusterRollout } from './cluster-rollout';
+import { clusterRollout, needsJoining } from './cluster-rollout';
 import { activateEngine, prepareHosted } from './hosted/write';
 import { currentKubeconfig, kubeconfigFields } from './kubeconfig';
 import { projectIds } from './projects';
-import { readRegistrationToken } from './registration';
+import { planRegistrationToken, readRegistrationToken } from './registration';
 import { upgradeRkeConfig } from './rke/upgrade';
 import { withoutServerAdditions } from './server-additions';
 import { addSecretAnswers, withoutTemplateEffects } from './template-effects';
@@ -50,7 +50,12 @@ const declaration = declare({
   rollout: clusterRollout,
   conceal: (document, prior) =>
     withoutServerAdditions(withoutTemplateEffects(document, prior), prior.rke_config as Cluster['rke_config']),
-  observe: (state, document, operation) => observe(state, document, operation, true),
+  async observe(state, document, operation, prior) {
+    const observed = await observe(state, document, operation, true);
+    // An import of what a killed run left: the next apply has yet to make the join commands.
+    const unfinished = !('name' in prior) && !observed.cluster_registration_token && needsJoining(document);
+    return unfinished ? { ...observed, rollout_pending: true } : observed;
+  },
   awaitRemoval: ({ id, name }, operation) =>
     waitForClusterDeletion(operation.client, id, { ...operation.waiting, name }),
 });
@@ -93,7 +98,7 @@ function planOutputs({ prior, planned }: PlannedChange<ClusterFields>): PlanAdju
   return {
     planned: {
       ...Object.fromEntries(blank.map((name) => [name, UNKNOWN])),
-      ...(!prior.cluster_registration_token?.node_command && { cluster_registration_token: UNKNOWN }),
+      ...planRegistrationToken(prior),
       ...(renewsKubeconfig && mapFields(kubeconfigFields, () => UNKNOWN)),
     },
   };

@@ -1,6 +1,6 @@
 import { readDocument } from '../../plugin/mapping/read';
 import { block, type State, string, stringMap } from '../../plugin/schema/fields';
-import type { JsonObject } from '../../plugin/values';
+import { isValues, type JsonObject, UNKNOWN, type Values } from '../../plugin/values';
 import { isRancherError } from '../../rancher/errors';
 import type { Operation } from '../core/operation';
 
@@ -49,6 +49,11 @@ export async function readRegistrationToken(
     if (isRancherError(error, 'forbidden')) return known ?? null;
     throw error;
   }
+}
+
+/** For a plan that updates the cluster: the apply fills the commands in, so nothing may be planned with blank ones. */
+export function planRegistrationToken({ cluster_registration_token: token }: Values): Values {
+  return isValues(token) && token.node_command ? {} : { cluster_registration_token: UNKNOWN };
 }
 
 async function findToken(

@@ -1,5 +1,6 @@
 import type { PlanAdjustment } from '../../plugin/definitions';
 import { elementsOf, isList, isValues, UNKNOWN, type Value, type Values } from '../../plugin/values';
+import { planRegistrationToken } from '../clusters/registration';
 import type { ProviderCall } from '../core/context';
 import { keepEqualValues } from '../core/helm-values';
 import { disruptionWarnings } from './disruption';
@@ -17,7 +18,7 @@ export function planCluster(prior: Values | null, planned: Values, call: Provide
         }
       : (after ?? null);
   for (const warning of disruptionWarnings(prior, { ...planned, rke_config })) call.report(warning);
-  return { planned: { rke_config } };
+  return { planned: { rke_config, ...(prior.rollout_pending === true && planRegistrationToken(prior)) } };
 }
 
 function keepAutoscaledSizes(prior: readonly Values[], planned: Value): Value {

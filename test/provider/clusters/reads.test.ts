@@ -71,6 +71,16 @@ describe('tokens', () => {
     expect(writes().map(({ query }) => query.action)).toEqual(['generateKubeconfig']);
   });
 
+  test('an imported cluster that nothing can join yet gets its commands with the next apply', async () => {
+    const { simulator, rancher, cluster } = await rig();
+    const { id, cluster_registration_token } = await cluster.apply(rke1());
+    simulator.scenarios.remove({ type: 'clusterRegistrationToken', id: cluster_registration_token.id });
+    const imported = rancher.resource('rancher2_cluster');
+    await imported.import(id);
+    expect((await imported.apply(rke1())).cluster_registration_token.node_command).toContain('--token');
+    await imported.expectEmptyPlan(rke1());
+  });
+
   test('a kubeconfig whose token is gone is renewed', async () => {
     const { simulator, cluster } = await rig();
     const { kube_token } = await cluster.apply(rke1());
