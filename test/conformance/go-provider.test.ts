@@ -66,6 +66,20 @@ test('the migration guide names exactly the types that are not compared', () => 
 });
 
 describe('the Go provider 13.1.4', () => {
+  test('takes back a cluster that ours made, with an empty plan', () =>
+    withServer({}, async (simulator) => {
+      const config = {
+        name: 'edge',
+        kubernetes_version: 'v1.32.11+rke2r1',
+        labels: { team: 'blue' },
+        rke_config: { machine_global_config: 'cni: calico\n' },
+      };
+      const terraform = new Terraform(simulator).write(oneResource('rancher2_cluster_v2', config), 'main.tf.json');
+      await terraform.apply();
+      await terraform.replaceProvider('go');
+      await terraform.expectEmptyPlan();
+    }));
+
   test.concurrent.each(samples.filter(({ notInGo }) => !notInGo))(
     '$title: leaves the same objects as ours, and a state that ours takes over with an empty plan',
     async (sample) => {

@@ -120,10 +120,11 @@ export class Terraform {
     return this.run('state', 'rm', ...addresses);
   }
 
-  /** Hands the Go provider's state over to ours, as a migrating user does. */
-  async replaceProvider(): Promise<void> {
-    await this.run('state', 'replace-provider', '-auto-approve', GO_PROVIDER_SOURCE, PROVIDER_SOURCE);
-    this.require('ours');
+  /** Hands the state over to the other provider, as a migrating user does. */
+  async replaceProvider(to: 'ours' | 'go' = 'ours'): Promise<void> {
+    const sources = [GO_PROVIDER_SOURCE, PROVIDER_SOURCE];
+    await this.run('state', 'replace-provider', '-auto-approve', ...(to === 'ours' ? sources : sources.toReversed()));
+    this.require(to);
     rmSync(join(this.folder, '.terraform.lock.hcl'));
     await this.init();
   }
