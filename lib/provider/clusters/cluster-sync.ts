@@ -6,6 +6,7 @@ import { type JsonObject, UNKNOWN, type Values } from '../../plugin/values';
 import { booleanAt, objectsAt, stringAt } from '../../rancher/json';
 import { waitForCluster } from '../../readiness/cluster';
 import { waitFor } from '../../readiness/wait';
+import { REPOSITORY } from '../catalog/kinds';
 import { idField, timeoutsField } from '../core/common-fields';
 import type { ProviderContext } from '../core/context';
 import { explainForbidden } from '../core/observe';
@@ -113,9 +114,7 @@ async function observe(state: Sync, operation: Operation): Promise<Values> {
 }
 
 function waitForCatalogs(cluster: string, operation: Operation): Promise<unknown> {
-  const repositories = operation.client
-    .withoutRetries()
-    .kube({ group: 'catalog.cattle.io', version: 'v1', plural: 'clusterrepos' }, { cluster });
+  const repositories = operation.client.withoutRetries().kube(REPOSITORY, { cluster });
   const download = (repository: JsonObject): JsonObject[] =>
     objectsAt(repository, 'status', 'conditions').filter(
       ({ type }) => type === 'Downloaded' || type === 'OCIDownloaded',
