@@ -11,7 +11,8 @@ const RANDOM = /(?<=[-:])[bcdfghjklmnpqrstvwxz2456789]{5,54}(?![a-z0-9])|^[bcdfg
 const UID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
 
 export function withoutChance(text) {
-  return UID.test(text) ? 'uid' : text.replace(RANDOM, '*').replace(/127\.0\.0\.1:\d+/g, 'rancher');
+  // The address goes first, because a port such as 45678 also looks like the random part of a name.
+  return UID.test(text) ? 'uid' : text.replace(/127\.0\.0\.1:\d+/g, 'rancher').replace(RANDOM, '*');
 }
 
 /** A Go client omits some zero values and sends others, and Rancher reads both alike. */
