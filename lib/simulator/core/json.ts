@@ -10,9 +10,9 @@ export const objectOf = (value: unknown): JsonObject => (isObject(value) ? value
 /** The value if it is a string, else an empty one. */
 export const textOf = (value: unknown): string => (typeof value === 'string' ? value : '');
 
-/** The value at a dotted path, if there is one. */
-export function valueAt(root: unknown, path: string): unknown {
-  return path.split('.').reduce((value, key) => objectOf(value)[key], root);
+/** The value at a dotted path, if there is one. Keys that hold dots, as label names do, come as a list. */
+export function valueAt(root: unknown, path: string | readonly string[]): unknown {
+  return (typeof path === 'string' ? path.split('.') : path).reduce((value, key) => objectOf(value)[key], root);
 }
 
 /** A deep copy without `undefined` members. */

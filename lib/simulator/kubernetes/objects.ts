@@ -1,5 +1,4 @@
 import { timestamp } from '../core/clock';
-import { isObject } from '../core/json';
 import type { Condition as NormanCondition } from '../v3/norman/conditions';
 
 export type Fields = Record<string, unknown>;
@@ -54,11 +53,6 @@ export interface Taint {
   key: string;
   value?: string;
   effect: string;
-}
-
-/** The value at a path whose keys may hold dots, as label names do. */
-export function valueAt(object: unknown, path: readonly string[]): unknown {
-  return path.reduce((value, key) => (isObject(value) ? value[key] : undefined), object);
 }
 
 /** `namespace/name`, or the bare name of a cluster-scoped object. */

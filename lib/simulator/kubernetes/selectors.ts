@@ -1,4 +1,5 @@
-import { type KubeObject, type Labels, valueAt } from './objects';
+import { valueAt } from '../core/json';
+import type { KubeObject, Labels } from './objects';
 import { badRequest } from './status-error';
 
 export type Predicate = (object: KubeObject) => boolean;

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import { timestamp } from '../core/clock';
-import { type Fields, idOf, ownedBy, valueAt } from '../kubernetes/objects';
+import { valueAt } from '../core/json';
+import { type Fields, idOf, ownedBy } from '../kubernetes/objects';
 import type { ClusterContext, OperationName } from './context';
 import { compressSpec } from './generate';
 import { DURATIONS } from './host';
@@ -112,10 +113,7 @@ export class Operations {
 /** Puts back into a spec what its restore request asks for from the snapshot. */
 export function restoreSpec({ kubernetes, namespace }: ClusterContext, spec: ClusterSpec): void {
   const { name = '', restoreRKEConfig: mode } = spec.rkeConfig?.etcdSnapshotRestore ?? {};
-  const metadata = valueAt(kubernetes.local.get(ETCD_SNAPSHOT, idOf({ namespace, name })), [
-    'snapshotFile',
-    'metadata',
-  ]);
+  const metadata = valueAt(kubernetes.local.get(ETCD_SNAPSHOT, idOf({ namespace, name })), 'snapshotFile.metadata');
   if (typeof metadata !== 'string' || !spec.rkeConfig || (mode !== 'all' && mode !== 'kubernetesVersion')) return;
   const entries = JSON.parse(Buffer.from(metadata, 'base64').toString()) as Record<string, string>;
   const compressed = Buffer.from(entries['provisioning-cluster-spec'] ?? '', 'base64');

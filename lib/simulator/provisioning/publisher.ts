@@ -1,6 +1,7 @@
 import { timestamp } from '../core/clock';
+import { valueAt } from '../core/json';
 import { CONFIG_MAP } from '../kubernetes/kinds';
-import { idOf, valueAt } from '../kubernetes/objects';
+import { idOf } from '../kubernetes/objects';
 import type { ClusterContext, Machine } from './context';
 import { deploymentStatus, publishDriverMachine, publishMachine } from './machine-objects';
 import { machinesOf } from './machines';
@@ -46,7 +47,7 @@ export class Publisher {
     const { kubernetes, host, clusterId } = this.context;
     if (!this.changed('log', message)) return;
     const metadata = { namespace: clusterId, name: 'provisioning-log' };
-    const earlier = (valueAt(kubernetes.local.get(CONFIG_MAP, idOf(metadata)), ['data', 'log']) ?? '') as string;
+    const earlier = (valueAt(kubernetes.local.get(CONFIG_MAP, idOf(metadata)), 'data.log') ?? '') as string;
     const log = `${earlier}${timestamp(host.now())} [INFO ] ${message}\n`.slice(-LOG_LIMIT);
     kubernetes.local.put(CONFIG_MAP, { metadata, data: { log, last: message } });
   }

@@ -1,7 +1,8 @@
+import { valueAt } from '../../core/json';
 import type { ResourceApi } from '../api-server';
 import type { ApiRequest } from '../exchange';
 import { steveType } from '../kinds';
-import { type Fields, idOf, type KubeObject, valueAt } from '../objects';
+import { type Fields, idOf, type KubeObject } from '../objects';
 import { pageAfter } from '../paging';
 import { fieldSelector, labelSelector, type Predicate } from '../selectors';
 import { StatusError } from '../status-error';
