@@ -12,6 +12,8 @@ module.exports = {
   },
   globalSetup: '<rootDir>/test/support/global-setup.ts',
   globalTeardown: '<rootDir>/test/support/global-teardown.ts',
+  setupFilesAfterEnv: ['<rootDir>/test/support/sent-clusters/recorder.ts'],
+  reporters: ['default', '<rootDir>/test/support/sent-clusters/reporter.js'],
   // Jest would use one worker on two cores, and much of a test's time goes to waiting.
   maxWorkers: require('node:os').availableParallelism() + 1,
   testSequencer: '<rootDir>/test/support/sequencer.js',

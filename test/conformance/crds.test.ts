@@ -1,18 +1,26 @@
+import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
+import { promisify } from 'node:util';
 import { parse } from 'yaml';
+import { PACKAGE_ROOT } from '../../lib/install/identity';
 import { startSimulator } from '../../lib/simulator';
+import { sourcesIn } from '../../scripts/build/incremental';
 import { eventually } from '../support/eventually';
 import { loadExample, synthesizeExamples } from '../support/examples';
 import { inProcess } from '../support/in-process';
 import { startKubeApiserver } from '../support/kube-apiserver';
 import { samples } from '../support/samples';
+import { readRecord } from '../support/sent-clusters/record';
 
+const TESTS = join(PACKAGE_ROOT, 'test');
 const CRDS = join(__dirname, '../../../shared/rancher/crds/v2.14.4');
 const COLLECTIONS = {
   Cluster: '/apis/provisioning.cattle.io/v1/namespaces/fleet-default/clusters',
   ClusterRepo: '/apis/catalog.cattle.io/v1/clusterrepos',
 };
+
+const STORED = { apiVersion: 'provisioning.cattle.io/v1', kind: 'Cluster', metadata: { name: 'stored' }, spec: {} };
 
 let server;
 beforeAll(async () => {
@@ -25,14 +33,28 @@ beforeAll(async () => {
   for (const path of Object.values(COLLECTIONS)) {
     await eventually(`${path} is served`, async () => (await server.api.get(path)).status === 200);
   }
+  expect((await server.api.post(COLLECTIONS.Cluster, STORED)).status).toBe(201);
 });
 afterAll(() => server?.stop());
 
 /** What the API server objects to. An update's body is judged as a create, without what only a stored object has. */
-async function objectionTo({ status, metadata: { resourceVersion, uid, ...metadata }, ...body }) {
+async function objectionTo(sent, patchType?) {
   const params = { dryRun: 'All', fieldValidation: 'Strict' };
-  const reply = await server.api.post(COLLECTIONS[body.kind], { ...body, metadata }, { params });
-  return reply.status === 201 ? undefined : reply.data.message;
+  const { status, ...body } = structuredClone(sent);
+  for (const key of ['resourceVersion', 'uid']) delete body.metadata?.[key];
+  const reply = patchType
+    ? await server.api.patch(`${COLLECTIONS.Cluster}/stored`, body, { params, headers: { 'Content-Type': patchType } })
+    : await server.api.post(COLLECTIONS[body.kind], body, { params });
+  return reply.status < 300 ? undefined : reply.data.message;
+}
+
+/** The test files that may have the provider or the command line write a provisioning cluster. */
+function senders() {
+  return ['provider', 'faults', 'cli', 'releases', 'e2e']
+    .flatMap((folder) => sourcesIn(join(TESTS, folder)))
+    .filter(
+      (file) => file.endsWith('.test.ts') && /cluster_v2|rke2|k3s|samples|examples/i.test(readFileSync(file, 'utf8')),
+    );
 }
 
 async function expectAllValid(simulator) {
@@ -52,7 +74,13 @@ describe("a real API server with Rancher's CRDs", () => {
     expect(await objectionTo(cluster)).toContain('unknown field "spec.rkeConfig.machinePool"');
   });
 
-  test.each(samples.filter(({ type }) => /^rancher2_(cluster|catalog)_v2$/.test(type)))(
+  test('refuses one in a patch', async () => {
+    const patch = (spec) => objectionTo({ spec }, 'application/merge-patch+json');
+    expect(await patch({ kubernetesVersion: 'v1.32.5+rke2r1' })).toBeUndefined();
+    expect(await patch({ kubernetesVersions: 'v1.32.5+rke2r1' })).toContain('unknown field');
+  });
+
+  test.each(samples.filter(({ type }) => type === 'rancher2_catalog_v2'))(
     'accepts all that $title sends',
     async (sample) => {
       const simulator = await startSimulator(sample.server);
@@ -68,6 +96,38 @@ describe("a real API server with Rancher's CRDs", () => {
       }
     },
   );
+
+  describe('accepts every provisioning cluster that the provider and the command line send in "npm test"', () => {
+    // What has not run on this source tree is run here. After a whole "npm test" there is nothing left to run.
+    beforeAll(async () => {
+      const unrecorded = () => senders().filter((file) => !readRecord().passed.includes(file));
+      if (unrecorded().length > 0) {
+        const args = [require.resolve('jest/bin/jest'), '--maxWorkers=2', '--runTestsByPath', ...unrecorded()];
+        await promisify(execFile)(process.execPath, args, { cwd: PACKAGE_ROOT, maxBuffer: Infinity });
+      }
+      expect(unrecorded()).toEqual([]);
+    }, 1_200_000);
+
+    test('the record has the examples, the fault sweep and the tests of the resource', () => {
+      const { writes } = readRecord();
+      expect(writes.map(({ file }) => relative(TESTS, file))).toEqual(
+        expect.arrayContaining([
+          'e2e/examples.test.ts',
+          'faults/sweep.test.ts',
+          'provider/provisioning/cluster.test.ts',
+        ]),
+      );
+    });
+
+    test('and none in it draws an objection', async () => {
+      const objections = new Set();
+      for (const { file, patchType, body } of readRecord().writes) {
+        const objection = await objectionTo(body, patchType);
+        if (objection) objections.add(`${relative(TESTS, file)}: ${objection}`);
+      }
+      expect([...objections]).toEqual([]);
+    });
+  });
 
   const examples = Object.entries(synthesizeExamples()).filter(([, { resource }]) => resource.rancher2_cluster_v2);
   test.each(examples)('accepts all that the example %s sends', async (name, config) => {

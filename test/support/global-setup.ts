@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../../lib/install/identity';
 import { findEngine } from '../../scripts/tools/engine';
+import { openRecord } from './sent-clusters/record';
 
 export default function globalSetup() {
   try {
@@ -17,5 +18,6 @@ export default function globalSetup() {
     cwd: PACKAGE_ROOT,
     stdio: 'inherit',
   });
+  process.env.SENT_CLUSTERS = openRecord();
   process.env.TEST_SCRATCH = realpathSync(mkdtempSync(join(tmpdir(), 'cdktf-rancher2-')));
 }
