@@ -1,4 +1,4 @@
-import { type JsonObject, numberAt, objectsAt, stringAt } from '../../rancher/json';
+import { booleanAt, type JsonObject, numberAt, objectsAt, stringAt } from '../../rancher/json';
 import type { Verdict } from '../../readiness/verdict';
 import { waitFor } from '../../readiness/wait';
 import type { Operation } from '../core/operation';
@@ -16,6 +16,26 @@ export function awaitDownload(cluster: string, name: string, operation: Operatio
     confirmations: 0,
     observe: () => repositories.get(name),
     assess: assessDownload,
+  });
+}
+
+/** A failed download is sat out: the repository may be anyone's, and Rancher tries it again. */
+export function awaitAllDownloads(cluster: string, operation: Operation): Promise<unknown> {
+  const repositories = operation.client.withoutRetries().kube(REPOSITORY, { cluster });
+  return waitFor({
+    ...operation.waiting,
+    subject: `cluster "${cluster}"`,
+    goal: 'download its Helm repositories',
+    observe: () => repositories.list(),
+    assess(all) {
+      const holdouts = all.flatMap((repository) => {
+        const { state, message } = assessDownload(repository);
+        if (state === 'ready' || booleanAt(repository, 'spec', 'enabled') === false) return [];
+        return [{ name: stringAt(repository, 'metadata', 'name') ?? '', state: 'not downloaded', message }];
+      });
+      if (holdouts.length === 0) return { state: 'ready' };
+      return { state: 'progressing', reason: `${holdouts.length} of ${all.length} are not downloaded`, holdouts };
+    },
   });
 }
 
