@@ -17,6 +17,7 @@ export type {
 } from './constructs/clusters/helm';
 export type { JoinCommandOptions } from './constructs/clusters/join-command';
 export type { NodeOptions, Role, Taint } from './constructs/clusters/nodes';
+export type { RestoreSnapshotOptions, RotateCertificatesOptions } from './constructs/clusters/operations';
 export type {
   Arguments,
   AuthEndpoint,
@@ -49,12 +50,7 @@ export type { LinodeMachine } from './constructs/machines/linode';
 export type { Machine } from './constructs/machines/machine';
 export { VsphereImage, type VsphereMachine } from './constructs/machines/vsphere';
 export { Rancher2Provider, type Rancher2ProviderProps } from './constructs/provider';
-export {
-  type InsecureOption,
-  ProvisionedCluster,
-  type RestoreSnapshotOptions,
-  type RotateCertificatesOptions,
-} from './constructs/provisioned/cluster';
+export { type InsecureOption, ProvisionedCluster } from './constructs/provisioned/cluster';
 export { K3sCluster, type K3sClusterProps } from './constructs/provisioned/k3s-cluster';
 export type {
   CommonMachinePoolOptions,

@@ -222,3 +222,21 @@ describe('Rke1Cluster', () => {
     expect(() => use(new Rke1Cluster(newStack(), 'prod', { waitUntilReady: false }))).toThrow(message);
   });
 });
+
+test('the day-2 operations of an RKE1 cluster are blocks of the cluster, which gets the time to wait for them', () => {
+  const stack = newStack();
+  const cluster = new Rke1Cluster(stack, 'prod', { readyTimeout: Duration.hours(1) });
+  cluster.takeSnapshot('before-upgrade');
+  cluster.restoreSnapshot('before-upgrade', { snapshot: 'c-abcde-ml-x7k2p', restoreConfig: 'all' });
+  cluster.rotateCertificates('2027', { services: ['kube-apiserver'] });
+  cluster.rotateEncryptionKeys('2027');
+  const [sync] = resources(stack, 'cluster_sync');
+  expect(sync.operations).toHaveLength(4);
+  expect(resources(stack, 'cluster')[0]).toMatchObject({
+    etcd_snapshot_create: { generation: 951922506 },
+    etcd_snapshot_restore: { generation: 951922506, name: 'c-abcde-ml-x7k2p', restore_rke_config: 'all' },
+    rotate_certificates: { generation: 348453232, services: ['kube-apiserver'] },
+    rotate_encryption_keys: { generation: 348453232 },
+    timeouts: { update: sync.timeouts.update },
+  });
+});

@@ -1,4 +1,4 @@
-import { waitForCluster, waitUntilJoinable } from '../../lib/readiness/cluster';
+import { assessCluster, waitForCluster, waitUntilJoinable } from '../../lib/readiness/cluster';
 import { waitForClusterDeletion } from '../../lib/readiness/deletion';
 import { diagnose } from '../../lib/readiness/diagnosis';
 import { inspectCluster, listFleet, listStrandedPods, readProvisioningLog, refOf } from '../../lib/readiness/inspect';
@@ -134,6 +134,32 @@ describe('waiting for an RKE2 cluster', () => {
     scenario.failOperation('etcdSnapshotCreate');
     await edit((spec) => (spec.rkeConfig.etcdSnapshotCreate = { generation: 1 }));
     expect(await failure()).toContain('Cause: the etcd snapshot failed');
+  });
+
+  test('fails with a certificate rotation that keeps failing on a machine, and goes on once that is cured', async () => {
+    const { active, advance, edit, failure, rollOut, scenario } = await rke2Rancher();
+    await active();
+    const cure = scenario.failOperation('rotateCertificates');
+    await edit((spec) => (spec.rkeConfig.rotateCertificates = { generation: 1 }));
+    const [{ name }] = scenario.machines('control');
+    expect(await failure()).toMatch(new RegExp(`^Gave up .*\nCause: the certificate rotation failed on ${name}\n`));
+    cure();
+    advance(MINUTE);
+    expect((await rollOut()).state).toBe('active');
+  });
+
+  test('names the machine that a rotation is stuck at to a user who may not read its plan', async () => {
+    const { sim, active, advance, client, edit, scenario } = await rke2Rancher();
+    await active();
+    scenario.failOperation('rotateCertificates');
+    await edit((spec) => (spec.rkeConfig.rotateCertificates = { generation: 1 }));
+    advance(10 * MINUTE);
+    sim.faults.add({ path: /secrets/, times: Infinity, status: 403, code: 'Forbidden' });
+    expect(assessCluster(await inspectCluster(client, REF))).toMatchObject({
+      state: 'progressing',
+      reason: `the certificate rotation is at ${scenario.machines('control')[0].name}`,
+      nextStep: expect.stringContaining('journalctl -u rancher-system-agent'),
+    });
   });
 
   test("diagnoses a Windows worker's failed plan, and sits out its retries", async () => {

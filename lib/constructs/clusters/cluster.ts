@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Construct } from 'constructs';
 import { ClusterSync } from '../../generated/cluster-sync';
 import { type AirGap, airGapOf, type AirGapOption } from '../air-gap';
@@ -7,6 +8,12 @@ import { asWritten, holdsToken } from '../core/text';
 import { type Duration, durationText } from '../core/units';
 import { HelmChart, type HelmChartOptions, HelmRepository, type HelmRepositoryOptions } from './helm';
 import type { JoinCommandOptions } from './join-command';
+import {
+  REQUEST_BLOCKS,
+  type RequestHolder,
+  type RestoreSnapshotOptions,
+  type RotateCertificatesOptions,
+} from './operations';
 import type { AuthEndpoint, KubernetesSettings } from './settings';
 
 export interface ClusterProps extends RancherConstructProps, AirGapOption, KubernetesSettings {
@@ -95,6 +102,7 @@ export abstract class Cluster extends RancherConstruct {
   abstract readonly clusterId: string;
 
   private readonly triggers: Record<string, string> = {};
+  private readonly requests = new Map<string, string>();
   private sync?: ClusterSync;
 
   protected constructor(
@@ -160,6 +168,35 @@ export abstract class Cluster extends RancherConstruct {
     if (nodeName && this.sync) this.sync.nodeNames = [...(this.sync.nodeNamesInput ?? []), asWritten(nodeName)];
   }
 
+  /** Takes an etcd snapshot at the next deploy, and not again until the request id changes. */
+  takeSnapshot(requestId: string): void {
+    this.requestHolder().putEtcdSnapshotCreate({ generation: this.request('takeSnapshot', requestId) });
+  }
+
+  /** Restores an etcd snapshot at the next deploy, and not again until the request changes. */
+  restoreSnapshot(requestId: string, { snapshot, restoreConfig = 'none' }: RestoreSnapshotOptions): void {
+    const generation = this.request('restoreSnapshot', requestId);
+    this.requestHolder().putEtcdSnapshotRestore({
+      generation,
+      name: asWritten(snapshot),
+      restoreRkeConfig: restoreConfig,
+    });
+  }
+
+  /** Issues new certificates at the next deploy, and not again until the request id changes. */
+  rotateCertificates(requestId: string, { services }: RotateCertificatesOptions = {}): void {
+    const generation = this.request('rotateCertificates', requestId);
+    this.requestHolder().putRotateCertificates({ generation, services: asWritten(services?.slice()) });
+  }
+
+  /** Rotates the keys that encrypt secrets at the next deploy, and not again until the request id changes. */
+  rotateEncryptionKeys(requestId: string): void {
+    this.requestHolder().putRotateEncryptionKeys({ generation: this.request('rotateEncryptionKeys', requestId) });
+  }
+
+  /** @internal */
+  protected abstract requestHolder(): RequestHolder;
+
   /**
    * Waits again whenever the value changes.
    *
@@ -217,6 +254,23 @@ export abstract class Cluster extends RancherConstruct {
     const { authEndpoint } = this.clusterProps;
     if (typeof authEndpoint === 'boolean') return { enabled: authEndpoint };
     return authEndpoint && { enabled: true, fqdn: authEndpoint.fqdn, caCerts: authEndpoint.caCertificate };
+  }
+
+  /** An operation runs whenever its generation differs from the last, so any number serves that is not 0. */
+  private request(operation: keyof typeof REQUEST_BLOCKS, requestId: string): number {
+    if (!requestId || holdsToken(requestId)) {
+      fail(this, `${operation}() takes a request id that is known at synth, such as a date or a ticket number.`);
+    }
+    const earlier = this.requests.get(operation);
+    if (earlier !== undefined) {
+      fail(
+        this,
+        `${operation}() was already called, with "${earlier}". Rancher holds one such request, so keep only the newest.`,
+      );
+    }
+    this.requests.set(operation, requestId);
+    this.expectReady(REQUEST_BLOCKS[operation]);
+    return (createHash('sha256').update(requestId).digest().readUInt32BE() >>> 2) + 1;
   }
 }
 

@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto';
 import type { Construct } from 'constructs';
 import { ClusterV2, type ClusterV2RkeConfigMachinePools } from '../../generated/cluster-v2';
 import { Cluster } from '../clusters/cluster';
 import { type JoinCommandOptions, joinCommandWith } from '../clusters/join-command';
+import type { RequestHolder } from '../clusters/operations';
 import { fail } from '../core/objects';
 import { MAIN } from '../core/rancher-construct';
-import { asWritten, holdsToken } from '../core/text';
+import { asWritten } from '../core/text';
 import { MachinePool, type MachinePoolOptions, type PoolDefinition } from './machine-pool';
 import type { ProvisionedClusterProps } from './props';
 import { setUpRegistries } from './registries';
@@ -20,39 +20,11 @@ export interface InsecureOption {
   readonly insecure?: boolean;
 }
 
-export interface RestoreSnapshotOptions {
-  /** The name of the ETCDSnapshot object, as Rancher lists it under the cluster's snapshots. */
-  readonly snapshot: string;
-
-  /**
-   * What to take from the snapshot besides the data. Bring your code in line, or the next deploy undoes that part.
-   *
-   * @default 'none'
-   */
-  readonly restoreConfig?: 'none' | 'kubernetesVersion' | 'all';
-}
-
-export interface RotateCertificatesOptions {
-  /**
-   * Such as `api-server`, `etcd` or `kubelet`.
-   *
-   * @default - all of them
-   */
-  readonly services?: readonly string[];
-}
-
 export interface Distribution {
   /** The part of a version that names it. */
   readonly name: 'rke2' | 'k3s';
   readonly options: Options;
 }
-
-const BLOCKS = {
-  takeSnapshot: 'etcd_snapshot_create',
-  restoreSnapshot: 'etcd_snapshot_restore',
-  rotateCertificates: 'rotate_certificates',
-  rotateEncryptionKeys: 'rotate_encryption_keys',
-};
 
 /** What RKE2 and K3s clusters have in common. Without pools it is a custom cluster, which machines join by command. */
 export abstract class ProvisionedCluster extends Cluster {
@@ -63,7 +35,6 @@ export abstract class ProvisionedCluster extends Cluster {
   protected readonly pools: MachinePool[] = [];
   private readonly poolBlocks: ClusterV2RkeConfigMachinePools[] = [];
   private readonly selfHealing: ProvisionedClusterProps['selfHealing'];
-  private readonly requests = new Map<string, string>();
 
   protected constructor(scope: Construct, id: string, props: ProvisionedClusterProps, distribution: Distribution) {
     super(scope, id, props);
@@ -105,30 +76,9 @@ export abstract class ProvisionedCluster extends Cluster {
     return joinCommandWith(this, options.insecure ? token.insecureNodeCommand : token.nodeCommand, options);
   }
 
-  /** Takes an etcd snapshot at the next deploy, and not again until the request id changes. */
-  takeSnapshot(requestId: string): void {
-    this.binding.rkeConfig.putEtcdSnapshotCreate({ generation: this.request('takeSnapshot', requestId) });
-  }
-
-  /** Restores an etcd snapshot at the next deploy, and not again until the request changes. */
-  restoreSnapshot(requestId: string, { snapshot, restoreConfig = 'none' }: RestoreSnapshotOptions): void {
-    const generation = this.request('restoreSnapshot', requestId);
-    this.binding.rkeConfig.putEtcdSnapshotRestore({
-      generation,
-      name: asWritten(snapshot),
-      restoreRkeConfig: restoreConfig,
-    });
-  }
-
-  /** Issues new certificates at the next deploy, and not again until the request id changes. */
-  rotateCertificates(requestId: string, { services }: RotateCertificatesOptions = {}): void {
-    const generation = this.request('rotateCertificates', requestId);
-    this.binding.rkeConfig.putRotateCertificates({ generation, services: asWritten(services?.slice()) });
-  }
-
-  /** Rotates the keys that encrypt secrets at the next deploy, and not again until the request id changes. */
-  rotateEncryptionKeys(requestId: string): void {
-    this.binding.rkeConfig.putRotateEncryptionKeys({ generation: this.request('rotateEncryptionKeys', requestId) });
+  /** @internal */
+  protected requestHolder(): RequestHolder {
+    return this.binding.rkeConfig;
   }
 
   protected addPool(definition: PoolDefinition): MachinePool {
@@ -141,22 +91,5 @@ export abstract class ProvisionedCluster extends Cluster {
     // An edit of a machine config replaces machines without changing the cluster.
     this.waitAfter(`pool/${pool.name}`, pool.binding.rolloutId);
     return pool;
-  }
-
-  /** Rancher runs an operation whenever its generation differs from the last, so any number serves that is not 0. */
-  private request(operation: keyof typeof BLOCKS, requestId: string): number {
-    if (!requestId || holdsToken(requestId)) {
-      fail(this, `${operation}() takes a request id that is known at synth, such as a date or a ticket number.`);
-    }
-    const earlier = this.requests.get(operation);
-    if (earlier !== undefined) {
-      fail(
-        this,
-        `${operation}() was already called, with "${earlier}". Rancher holds one such request, so keep only the newest.`,
-      );
-    }
-    this.requests.set(operation, requestId);
-    this.expectReady(BLOCKS[operation]);
-    return (createHash('sha256').update(requestId).digest().readUInt32BE() >>> 2) + 1;
   }
 }

@@ -2,8 +2,10 @@ import type { Construct } from 'constructs';
 import { Cluster as ClusterBinding } from '../../generated/cluster';
 import { Cluster } from '../clusters/cluster';
 import { type JoinCommandOptions, joinCommandWith } from '../clusters/join-command';
+import type { RequestHolder } from '../clusters/operations';
 import { MAIN } from '../core/rancher-construct';
 import { asWritten } from '../core/text';
+import { durationText } from '../core/units';
 import type { Registry } from '../registry';
 import { NodePool, type NodePoolOptions } from './node-pool';
 import type { Rke1ClusterProps } from './props';
@@ -20,6 +22,8 @@ export class Rke1Cluster extends Cluster {
    */
   readonly systemRegistry?: Registry;
 
+  private readonly requestTimeout?: string;
+
   constructor(scope: Construct, id: string, props: Rke1ClusterProps = {}) {
     super(scope, id, props);
     this.binding = new ClusterBinding(this, MAIN, {
@@ -33,6 +37,7 @@ export class Rke1Cluster extends Cluster {
     });
     this.clusterId = this.binding.id;
     this.systemRegistry = this.airGap?.registry ?? props.registries?.[0];
+    this.requestTimeout = durationText(props.readyTimeout);
     this.follow(this.binding.rolloutId);
   }
 
@@ -43,5 +48,15 @@ export class Rke1Cluster extends Cluster {
 
   joinCommand(options: JoinCommandOptions): string {
     return joinCommandWith(this, this.binding.clusterRegistrationToken.get(0).nodeCommand, options);
+  }
+
+  /**
+   * The cluster resource itself waits for what it asks of RKE.
+   *
+   * @internal
+   */
+  protected requestHolder(): RequestHolder {
+    if (this.requestTimeout) this.binding.putTimeouts({ ...this.binding.timeoutsInput, update: this.requestTimeout });
+    return this.binding;
   }
 }

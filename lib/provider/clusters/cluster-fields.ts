@@ -5,6 +5,7 @@ import { hostedFields } from './hosted';
 import { kubeconfigFields } from './kubeconfig';
 import { projectFields } from './projects';
 import { registrationTokenField } from './registration';
+import { requestFields } from './request-fields';
 import { rkeConfig } from './rke';
 import { computed, required, sticky } from './rke/options';
 
@@ -120,6 +121,7 @@ export const clusterFields = {
     // prettier-ignore
     oneOf: ['imported', 'azurekubernetesservice', 'amazonelasticcontainerservice', 'googlekubernetesengine', 'AKS', 'EKS', 'GKE', 'k3s', 'oraclecontainerengine', 'rancherKubernetesEngine', 'rke2'],
   }),
+  ...requestFields,
   ...normanMetadata,
   ...rolloutFields,
 

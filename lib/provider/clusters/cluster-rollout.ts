@@ -6,6 +6,8 @@ import type { Rollout, Written } from '../core/declaration';
 import type { Operation } from '../core/operation';
 import type { ClusterFields } from './cluster-fields';
 import { readRegistrationToken } from './registration';
+import { REQUEST_NAMES } from './request-fields';
+import { newRequests } from './requests';
 import { rkeConfig } from './rke';
 
 /** Changes that Rancher only records, or hands to something other than the cluster's nodes and agent. */
@@ -19,6 +21,7 @@ const NEEDS_NO_ROLLOUT = new Set([
   'fleet_agent_deployment_customization',
   'fleet_workspace_name',
   'timeouts',
+  ...REQUEST_NAMES,
   'wait_for',
 ]);
 
@@ -27,6 +30,7 @@ const HOSTED_CONFIG = /^(?!rancherKubernetes)(aks|eks|gke|\w+Engine|\w+Service)C
 
 export const clusterRollout: Rollout<ClusterFields> = {
   startedBy: (changed, { prior, planned }) =>
+    newRequests(prior, planned).some((name) => name !== 'etcd_snapshot_create') ||
     changed.some((name) =>
       name === 'rke_config'
         ? changesMoreThanNodes(prior.rke_config, planned.rke_config as Values)

@@ -2,11 +2,9 @@ import type { ApplyCall, Change, Resource } from '../../plugin/definitions';
 import { changedFields } from '../../plugin/meaning';
 import { bool, int, type State, string, stringList, stringMap } from '../../plugin/schema/fields';
 import { settle } from '../../plugin/settle';
-import { type JsonObject, UNKNOWN, type Values } from '../../plugin/values';
-import { booleanAt, objectsAt, stringAt } from '../../rancher/json';
+import { UNKNOWN, type Values } from '../../plugin/values';
 import { waitForCluster } from '../../readiness/cluster';
-import { waitFor } from '../../readiness/wait';
-import { REPOSITORY } from '../catalog/kinds';
+import { awaitAllDownloads } from '../catalog/download';
 import { idField, timeoutsField } from '../core/common-fields';
 import type { ProviderContext } from '../core/context';
 import { explainForbidden } from '../core/observe';
@@ -43,7 +41,7 @@ const fields = {
   node_pool_ids: stringList('The RKE1 node pools that must have all their nodes. Every pool when left out.'),
   node_names: stringList('Custom nodes that must have joined and be ready, by their names in Kubernetes.'),
   operations: stringList(
-    'The day-2 operations whose failure fails the wait, each by its block in `rke_config`. All, when left out.',
+    'The day-2 operations whose failure fails the wait, each by the block that requests it. All, when left out.',
     { oneOf: Object.keys(OPERATIONS) },
   ),
   state_confirm: int('The cluster must stay ready for this many looks, five seconds apart.', { default: 1, min: 1 }),
@@ -94,11 +92,11 @@ async function sync({ prior, planned }: Change, call: ApplyCall<ProviderContext>
     ...operation.waiting,
     nodePoolIds: state.node_pool_ids?.length ? state.node_pool_ids : undefined,
     nodeNames: state.node_names ?? undefined,
-    operations: state.operations?.flatMap((name) => OPERATIONS[name] ?? []),
+    operations: state.operations?.map((name) => OPERATIONS[name.toLowerCase() as keyof typeof OPERATIONS]),
     confirmations: state.state_confirm,
     holdMs: (state.state_confirm - 1) * MS_PER_CONFIRMATION,
   });
-  if (state.wait_catalogs) await waitForCatalogs(state.cluster_id, operation);
+  if (state.wait_catalogs) await awaitAllDownloads(state.cluster_id, operation);
   return observe(state, operation);
 }
 
@@ -111,30 +109,4 @@ async function observe(state: Sync, operation: Operation): Promise<Values> {
     readNodes(operation.client, id, state.nodes),
   ]);
   return { ...state, id, ...kubeconfig, ...projects, nodes };
-}
-
-function waitForCatalogs(cluster: string, operation: Operation): Promise<unknown> {
-  const repositories = operation.client.withoutRetries().kube(REPOSITORY, { cluster });
-  const download = (repository: JsonObject): JsonObject[] =>
-    objectsAt(repository, 'status', 'conditions').filter(
-      ({ type }) => type === 'Downloaded' || type === 'OCIDownloaded',
-    );
-  return waitFor({
-    ...operation.waiting,
-    subject: `cluster "${cluster}"`,
-    goal: 'download its Helm repositories',
-    observe: () => repositories.list(),
-    assess(all) {
-      const holdouts = all
-        .filter((repository) => booleanAt(repository, 'spec', 'enabled') !== false)
-        .filter((repository) => !download(repository).some(({ status }) => status === 'True'))
-        .map((repository) => ({
-          name: stringAt(repository, 'metadata', 'name') ?? '',
-          state: 'not downloaded',
-          message: stringAt(download(repository), 0, 'message'),
-        }));
-      if (holdouts.length === 0) return { state: 'ready' };
-      return { state: 'progressing', reason: `${holdouts.length} of ${all.length} are not downloaded`, holdouts };
-    },
-  });
 }

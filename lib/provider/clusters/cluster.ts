@@ -16,24 +16,29 @@ import { activateEngine, prepareHosted } from './hosted/write';
 import { currentKubeconfig, kubeconfigFields } from './kubeconfig';
 import { projectIds } from './projects';
 import { planRegistrationToken, readRegistrationToken } from './registration';
+import { REQUEST_NAMES } from './request-fields';
+import { checkRequests, withRequests } from './requests';
 import { upgradeRkeConfig } from './rke/upgrade';
 import { withoutServerAdditions } from './server-additions';
 import { addSecretAnswers, withoutTemplateEffects } from './template-effects';
 
 type Cluster = State<ClusterFields>;
 
+const MINUTES = { create: 30, update: 30, delete: 30 };
+
 const declaration = declare({
   type: 'rancher2_cluster',
   description: 'An RKE1 cluster, a hosted cluster, or an existing cluster to import.',
   fields: clusterFields,
   store: norman({ collection: 'clusters', uniqueBy: ['name'], replace: true, merge: onlyRecord }),
-  timeouts: { create: 30, update: 30, delete: 30 },
+  timeouts: MINUTES,
   version: 2,
   upgrade(stored) {
     const upgraded = structuredClone(stored);
     upgradeRkeConfig(upgraded);
     return upgraded;
   },
+  validate: checkRequests,
   plan: planOutputs,
   async beforeWrite(write, operation) {
     await refuseRke1WhereRemoved(write, operation);
@@ -60,7 +65,7 @@ const declaration = declare({
     waitForClusterDeletion(operation.client, id, { ...operation.waiting, name }),
 });
 
-export const resource = resourceOf(declaration);
+export const resource = withRequests(resourceOf(declaration), MINUTES);
 
 const { cluster_auth_endpoint, enable_network_policy, ...settingsNotShown } = clusterSettings;
 
@@ -68,6 +73,7 @@ export const dataSource = dataSourceOf(declaration, {
   by: { name: 'required', default_pod_security_admission_configuration_template_name: 'optional' },
   without: [
     ...(Object.keys(settingsNotShown) as (keyof typeof settingsNotShown)[]),
+    ...REQUEST_NAMES,
     'cluster_agent_deployment_customization',
     'fleet_agent_deployment_customization',
     'enable_cluster_istio',

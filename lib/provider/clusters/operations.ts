@@ -1,9 +1,12 @@
-import type { Operation } from '../../readiness/provisioned/objects';
+import { int } from '../../plugin/schema/fields';
+import type { Operation } from '../../readiness/operations';
 
-/** The day-2 operations, by the block of `rke_config` that requests each. */
-export const OPERATIONS: Readonly<Record<string, Operation>> = {
+/** The day-2 operations, by the block that requests each. */
+export const OPERATIONS = {
   etcd_snapshot_create: 'etcdSnapshotCreate',
   etcd_snapshot_restore: 'etcdSnapshotRestore',
   rotate_certificates: 'rotateCertificates',
   rotate_encryption_keys: 'rotateEncryptionKeys',
-};
+} as const satisfies Record<string, Operation>;
+
+export const generation = int('The operation runs once each time this changes.', { required: true });

@@ -1,6 +1,7 @@
 import { yamlText } from '../../plugin/schema/documents';
 import { block, blocks, bool, int, string, stringList, stringMap } from '../../plugin/schema/fields';
 import { base64EncodedInApi, unordered } from '../../plugin/schema/formats';
+import { generation } from '../clusters/operations';
 import { machineFileFields } from './machine-files';
 import { hostnameLengthLimit, machinePools } from './machine-pools';
 
@@ -79,7 +80,6 @@ const registries = block('How nodes reach container registries.', {
   ),
 });
 
-const generation = int('The operation runs once each time this changes.', { required: true });
 const once = { request: true, computed: true };
 
 const operationFields = {

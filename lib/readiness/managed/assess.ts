@@ -2,6 +2,7 @@ import { describeCondition, firstUnmet, isTrue } from '../conditions';
 import { explain } from '../diagnosis';
 import { machineFailure } from '../failures';
 import { awaitNodes, type NodeExpectations } from '../nodes';
+import type { OperationExpectations } from '../operations';
 import { redact } from '../redact';
 import { sameSpec } from '../same-spec';
 import type { MachineFailure, Verdict } from '../verdict';
@@ -15,9 +16,10 @@ import {
   type ManagedNode,
   type RkeConfig,
 } from './objects';
+import { checkFailedOperation, NOT_APPLIED, pendingOperations } from './operations';
 import { viewManaged, viewNode } from './view';
 
-export interface ManagedExpectations extends NodeExpectations {
+export interface ManagedExpectations extends NodeExpectations, OperationExpectations {
   /**
    * The RKE1 node pools that must have all their nodes.
    *
@@ -47,15 +49,13 @@ const PERMANENT = [
 /** The error of the previous spec stays on show until Rancher starts on the new one. */
 const STALE_ERROR_GRACE_MS = 10_000;
 
-/** Parts of the RKE config that Rancher fills in or clears by itself. */
-const NOT_APPLIED = ['nodes', 'systemImages', 'restore', 'rotateCertificates', 'rotateEncryptionKey'];
-
 /** Judges an RKE1, imported or hosted cluster. The first check with something to say decides. */
 export function assessManaged(evidence: ManagedEvidence, expected: ManagedExpectations = {}): Verdict {
   const { cluster, nodes = [] } = evidence;
   const view = viewManaged(evidence);
   const counts = (poolId?: string | null): boolean => expected.nodePoolIds?.includes(poolId ?? '') ?? true;
-  const verdict = checkFailure(cluster, view) ??
+  const verdict = checkFailedOperation(cluster, expected.operations) ??
+    checkFailure(cluster, view) ??
     checkState(cluster, view) ??
     checkApplied(cluster) ??
     checkPools(evidence, view, expected) ??
@@ -107,7 +107,9 @@ function checkApplied(cluster: ManagedCluster): Verdict | undefined {
     Object.entries(appliedSpec?.genericEngineConfig ?? {}).every(
       ([key, value]) => !(key in engine) || sameSpec(value, engine[key]),
     ) &&
-    (!rke || (sameSpec(rke, appliedSpec?.rancherKubernetesEngineConfig, NOT_APPLIED) && !asksForOperation(rke))) &&
+    (!rke ||
+      (sameSpec(rke, appliedSpec?.rancherKubernetesEngineConfig, NOT_APPLIED) &&
+        pendingOperations(rke).length === 0)) &&
     HOSTED_CONFIGS.every((key) => !cluster[key] || !appliedSpec?.[key] || sameSpec(cluster[key], appliedSpec[key]));
   if (!applied) return { state: 'submitted', reason: 'Rancher has not started on the change' };
 
@@ -117,11 +119,6 @@ function checkApplied(cluster: ManagedCluster): Verdict | undefined {
   );
   if (agentHasVariables || cluster.internal) return undefined;
   return { state: 'submitted', reason: 'the cluster agent does not have its new variables yet' };
-}
-
-/** Rancher clears these requests when it has carried them out. */
-function asksForOperation({ restore, rotateCertificates, rotateEncryptionKey }: RkeConfig): boolean {
-  return Boolean(restore?.restore || rotateCertificates || rotateEncryptionKey);
 }
 
 function checkPools(evidence: ManagedEvidence, view: ClusterView, expected: ManagedExpectations): Verdict | undefined {

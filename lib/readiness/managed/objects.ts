@@ -21,7 +21,7 @@ export interface RkeConfig {
   readonly kubernetesVersion?: string;
   readonly nodes?: readonly { readonly nodeId?: string; readonly role?: readonly string[] }[] | null;
   readonly services?: { readonly kubelet?: unknown; readonly kubeproxy?: unknown } | null;
-  readonly restore?: { readonly restore?: boolean } | null;
+  readonly restore?: { readonly restore?: boolean; readonly snapshotName?: string } | null;
   readonly rotateCertificates?: object | null;
   readonly rotateEncryptionKey?: boolean;
 }
@@ -44,6 +44,8 @@ type EnvVars = readonly { readonly name?: string; readonly value?: string }[] | 
 
 export interface ManagedCluster extends V3Object, ClusterSpec {
   readonly conditions?: Conditions;
+  /** Those that this user may ask for now. */
+  readonly actions?: Readonly<Record<string, string>>;
   readonly appliedSpec?: ClusterSpec | null;
   readonly failedSpec?: ClusterSpec | null;
   readonly agentEnvVars?: EnvVars;

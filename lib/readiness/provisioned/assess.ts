@@ -2,6 +2,7 @@ import { gunzipSync } from 'node:zlib';
 import { describeCondition, firstUnmet, isTrue } from '../conditions';
 import { explain } from '../diagnosis';
 import { awaitNodes, type NodeExpectations } from '../nodes';
+import { type OperationExpectations, OPERATIONS } from '../operations';
 import { redact } from '../redact';
 import { sameSpec } from '../same-spec';
 import type { Verdict } from '../verdict';
@@ -13,8 +14,6 @@ import {
   deploymentOf,
   type MachineDeployment,
   type MachinePool,
-  type Operation,
-  OPERATIONS,
   poolsOf,
   type PoolTemplate,
   type ProvisionedEvidence,
@@ -24,19 +23,13 @@ import {
 import { checkOperations } from './operations';
 import { viewProvisioned } from './view';
 
-export interface ProvisionedExpectations extends NodeExpectations {
+export interface ProvisionedExpectations extends NodeExpectations, OperationExpectations {
   /**
    * The `metadata.generation` that the write returned.
    *
    * @default - the generation that the cluster has now
    */
   readonly generation?: number;
-  /**
-   * The day-2 operations whose failure fails the wait.
-   *
-   * @default - all that the cluster's spec asks for
-   */
-  readonly operations?: readonly Operation[];
 }
 
 const NOT_STARTED: Verdict = { state: 'submitted', reason: 'Rancher has not started on the change' };
@@ -51,7 +44,7 @@ export function assessProvisioned(evidence: ProvisionedEvidence, expected: Provi
   const { cluster, controlPlane, deployments, templates = [] } = evidence;
   const view = viewProvisioned(evidence);
   const verdict = checkAccepted(cluster, expected) ??
-    (controlPlane && checkOperations(cluster, controlPlane, expected.operations)) ??
+    checkOperations(evidence, expected.operations) ??
     checkEndlessWait(view) ??
     checkConditions(cluster, view) ??
     (controlPlane && checkControlPlane(cluster, controlPlane)) ??

@@ -1,4 +1,5 @@
 import type { Conditions } from '../conditions';
+import type { Operation } from '../operations';
 
 /** The fields of Kubernetes-style objects that readiness reads. */
 export interface KubeObject {
@@ -13,13 +14,6 @@ export interface KubeObject {
   };
 }
 
-export const OPERATIONS = [
-  'etcdSnapshotCreate',
-  'etcdSnapshotRestore',
-  'rotateCertificates',
-  'rotateEncryptionKeys',
-] as const;
-export type Operation = (typeof OPERATIONS)[number];
 type OperationRequests = Partial<Readonly<Record<Operation, { readonly generation?: number } | null>>>;
 
 export interface MachinePool {
@@ -106,6 +100,8 @@ export interface ProvisionedEvidence {
   readonly controlPlane?: ControlPlane;
   readonly deployments?: readonly MachineDeployment[];
   readonly templates?: readonly PoolTemplate[];
+  /** How often a certificate rotation has failed on the machine that it has reached. */
+  readonly rotationFailures?: number;
 }
 
 export const POOL_LABEL = 'rke.cattle.io/rke-machine-pool-name';

@@ -13,6 +13,7 @@ import {
   type ProvisioningCluster,
 } from './objects';
 import { requestedOperations } from './operations';
+import { readRotationFailures } from './rotation';
 
 const CONFIG_GROUP = 'rke-machine-config.cattle.io';
 
@@ -56,7 +57,13 @@ export async function observeProvisioned(
   ]);
   // A list shows a user only what that user may see, and a working cluster is never without machines.
   const machines = listed?.length ? listed : undefined;
-  const rollout = { ...surface, controlPlane, machines, deployments: deployments?.length ? deployments : undefined };
+  const rollout = {
+    ...surface,
+    controlPlane,
+    machines,
+    deployments: deployments?.length ? deployments : undefined,
+    rotationFailures: await readRotationFailures(client, name, controlPlane),
+  };
   if (assessProvisioned(rollout, { operations: [] }).state !== 'ready') return rollout;
 
   const ownPools = pools.filter(

@@ -1,13 +1,8 @@
+import { type Operation, OPERATION_TITLES, OPERATIONS } from '../operations';
 import { sameSpec } from '../same-spec';
 import type { Verdict } from '../verdict';
-import { type ControlPlane, type Operation, OPERATIONS, type ProvisioningCluster } from './objects';
-
-const TITLES: Readonly<Record<Operation, string>> = {
-  etcdSnapshotCreate: 'the etcd snapshot',
-  etcdSnapshotRestore: 'the etcd restore',
-  rotateCertificates: 'the certificate rotation',
-  rotateEncryptionKeys: 'the encryption key rotation',
-};
+import type { ControlPlane, ProvisionedEvidence, ProvisioningCluster } from './objects';
+import { checkRotation } from './rotation';
 
 /** The day-2 operations in a cluster's spec. They stay there after they have run. */
 export function requestedOperations({ spec }: ProvisioningCluster): Operation[] {
@@ -19,14 +14,19 @@ export function requestedOperations({ spec }: ProvisioningCluster): Operation[] 
  * A failure counts only for the operations in `decisive`.
  */
 export function checkOperations(
-  cluster: ProvisioningCluster,
-  controlPlane: ControlPlane,
+  evidence: ProvisionedEvidence,
   decisive: readonly Operation[] = OPERATIONS,
 ): Verdict | undefined {
+  const { cluster, controlPlane } = evidence;
+  if (!controlPlane) return undefined;
   for (const operation of requestedOperations(cluster)) {
-    const title = TITLES[operation];
+    const title = OPERATION_TITLES[operation];
     const phase = phaseOf(operation, cluster, controlPlane);
-    if (!phase) return { state: 'submitted', reason: `waiting for ${title}` };
+    if (!phase) {
+      const isRotation = operation === 'rotateCertificates';
+      const underWay = isRotation ? checkRotation(evidence, decisive.includes(operation)) : undefined;
+      return underWay ?? { state: 'submitted', reason: `waiting for ${title}` };
+    }
     if (phase === 'Failed' && decisive.includes(operation)) {
       const nextStep = `Find the cause in the provisioning log. Raise the generation of ${operation} to try again, or remove the request.`;
       return { state: 'failed', reason: `${title} failed`, nextStep };

@@ -98,7 +98,8 @@ const downgrade: Rule = {
   types: CLUSTER_TYPES,
   *check(input) {
     // Restoring a snapshot is the one way back to an earlier version.
-    const restore = input.config.get('rke_config', 'etcd_snapshot_restore');
+    const requests = input.type === 'rancher2_cluster' ? input.config : input.config.get('rke_config');
+    const restore = requests.get('etcd_snapshot_restore');
     const done = input.prior?.get(...restore.path);
     const mayRestore =
       restore.isUnknown ||

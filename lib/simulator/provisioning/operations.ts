@@ -1,7 +1,9 @@
+import { createHash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import { timestamp } from '../core/clock';
 import { valueAt } from '../core/json';
+import { SECRET } from '../kubernetes/kinds';
 import { type Fields, idOf, ownedBy } from '../kubernetes/objects';
 import type { ClusterContext, OperationName } from './context';
 import { compressSpec } from './generate';
@@ -19,7 +21,7 @@ const OPERATIONS: Record<OperationName, { phases: string[]; message: string }> =
       ),
     message: 'refreshing etcd restore state',
   },
-  rotateCertificates: { phases: ['Started', 'Rotating', 'Finished'], message: 'waiting for certificate rotation' },
+  rotateCertificates: { phases: ['Started', 'Rotating', 'Finished'], message: 'certificate rotation' },
   rotateEncryptionKeys: {
     phases: 'Prepare PostPrepareRestart Rotate PostRotateRestart Reencrypt PostReencryptRestart Done'.split(' '),
     message: 'refreshing encryption key rotation state',
@@ -36,6 +38,7 @@ export class Operations {
   /** The control plane's status fields that report them. */
   readonly status: Fields = {};
   private running: OperationName | undefined;
+  private rotationFailures = 0;
 
   constructor(
     private readonly context: ClusterContext,
@@ -58,14 +61,40 @@ export class Operations {
         this.run(name, request, 0);
       }
     }
-    return this.running && OPERATIONS[this.running].message;
+    const subject = this.running === 'rotateCertificates' ? `waiting for [${this.firstServer}] ` : '';
+    return this.running && subject + OPERATIONS[this.running].message;
+  }
+
+  /** Rancher rotates the certificates of one machine after the other. Here the first stands for all. */
+  private get firstServer(): string {
+    return [...this.context.machines.values()].find(({ roles }) => roles.includes('etcd'))?.name ?? '';
+  }
+
+  /** The agent counts its attempts in the machine's plan secret. No condition shows them. */
+  private reportRotation(generation: number | undefined, failed: boolean): void {
+    const { kubernetes, namespace, name: clusterName, owner } = this.context;
+    this.rotationFailures = failed ? this.rotationFailures + 1 : 0;
+    const plan = JSON.stringify({ instructions: [{ name: `certificate-rotation/rotate ${generation}` }] });
+    const entries = {
+      plan,
+      'failure-count': String(this.rotationFailures),
+      'failed-checksum': failed ? createHash('sha256').update(plan).digest('hex') : '',
+    };
+    const labels = { 'rke.cattle.io/cluster-name': clusterName, 'rke.cattle.io/machine-name': this.firstServer };
+    kubernetes.local.put(SECRET, {
+      metadata: { namespace, name: `${this.firstServer}-machine-plan`, labels, ownerReferences: ownedBy(owner) },
+      type: 'rke.cattle.io/machine-plan',
+      data: Object.fromEntries(
+        Object.entries(entries).map(([key, text]) => [key, Buffer.from(text).toString('base64')]),
+      ),
+    });
   }
 
   private run(name: OperationName, request: { generation?: number; name?: string }, index: number): void {
     const { context } = this;
     const { phases } = OPERATIONS[name];
     const fails = index === 1 && (context.script.failingOperations.has(name) || this.isSnapshotMissing(request.name));
-    // A certificate rotation has no phase in which to fail: it just never ends.
+    // A certificate rotation has no phase in which to fail: the machine's agent tries again for ever.
     const stuck = fails && name === 'rotateCertificates';
     const ends = !stuck && (fails || index === phases.length - 1);
     if (name !== 'rotateCertificates') {
@@ -73,6 +102,7 @@ export class Operations {
     } else if (ends) {
       this.status.certificateRotationGeneration = request.generation;
     }
+    if (name === 'rotateCertificates') this.reportRotation(request.generation, stuck);
     if (name === 'etcdSnapshotCreate' && index === 1) this.takeSnapshots(fails);
     this.running = ends ? undefined : name;
     if (!ends) context.later(DURATIONS.operationPhase, () => this.run(name, request, stuck ? index : index + 1));

@@ -109,7 +109,7 @@ export class Rke2ClusterScenario {
     return this.addFault('delete', options, 'Unable to communicate with the remote host, since it is disconnected.');
   }
 
-  /** The operation ends in the phase `Failed`. A certificate rotation, which has no phases, never ends. */
+  /** The operation ends in the phase `Failed`. A certificate rotation, which has no phases, fails on a machine again and again. */
   failOperation(operation: OperationName): () => void {
     const { failingOperations } = this.fleet.script(this.id);
     failingOperations.add(operation);

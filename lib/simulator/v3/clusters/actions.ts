@@ -1,9 +1,10 @@
 import { ADMIN_ID } from '../../core/auth';
-import { invalid, notAllowed, serverError } from '../../core/errors';
+import { ApiError, invalid, notAllowed, serverError } from '../../core/errors';
 import { type JsonObject, textOf, valueAt } from '../../core/json';
 import { nameOf } from '../../core/names';
 import type { World } from '../../core/world';
 import type { Cluster, RkeConfig } from '../model';
+import { isTrue } from '../norman/conditions';
 import type { Action } from '../norman/type';
 import { startBackup } from '../types/etcd-backup';
 import { generateKubeconfig } from './kubeconfig';
@@ -29,8 +30,9 @@ function restore(world: World, cluster: Cluster, { etcdBackupId, restoreRkeConfi
   const saved = JSON.parse(textOf(valueAt(backup, 'status.clusterObject')) || '{}') as RkeConfig;
   if (restoreRkeConfig && !saved.kubernetesVersion)
     throw notAllowed(`unable to restore RKE config, backup contains no cluster object: ${id}`);
-  if (restoreRkeConfig === 'all') cluster.rancherKubernetesEngineConfig = saved;
-  const version = restoreRkeConfig === 'kubernetesVersion' && { kubernetesVersion: saved.kubernetesVersion };
+  const scope = textOf(restoreRkeConfig).toLowerCase();
+  if (scope === 'all') cluster.rancherKubernetesEngineConfig = saved;
+  const version = scope === 'kubernetesversion' && { kubernetesVersion: saved.kubernetesVersion };
   request(world, cluster, { ...version, restore: { restore: true, snapshotName: id } });
 }
 
@@ -67,12 +69,15 @@ export const CLUSTER_ACTIONS: Record<string, Action<Cluster>> = {
   rotateCertificates: {
     offered: (cluster) => !!cluster.rancherKubernetesEngineConfig,
     run(cluster, { caCertificates, services }, { world }) {
+      // The handler reads one service, though the stored request has a list.
+      if (Array.isArray(services)) throw new ApiError(400, 'BadRequest', 'failed to parse request content');
       request(world, cluster, { rotateCertificates: { caCertificates: caCertificates === true, services } });
       return { type: 'rotateCertificateOutput', message: 'rotating certificates' };
     },
   },
   rotateEncryptionKey: {
     offered: (cluster) =>
+      isTrue(cluster, 'Updated') &&
       !!valueAt(cluster.rancherKubernetesEngineConfig, 'services.kubeApi.secretsEncryptionConfig.enabled'),
     run(cluster, _input, { world }) {
       request(world, cluster, { rotateEncryptionKey: true });

@@ -19,6 +19,7 @@ import { isLost } from '../nodes/kubelet';
 import { awaited, findCondition, isTrue, met, failed } from '../norman/conditions';
 import { connectAgent, followControlPlane, leadingSteps, playSteps, setVersion } from './health';
 import { configProblem, hostProblem } from './rke-failures';
+import { holdsRequest, isKeyRotation, KEY_ROTATION_FAILED, withoutRequests } from './rke-requests';
 import { withoutSecrets } from './rke-secrets';
 import { bringUpToDate, upgradeWorkers } from './worker-upgrade';
 
@@ -73,11 +74,6 @@ function withoutWorkers(config: RkeConfig): RkeConfig {
   return { ...config, nodes: config.nodes?.filter(({ role }) => role.join() !== 'worker') };
 }
 
-/** A config as it is stored once its one-off requests are done. */
-function withoutRequests({ rotateCertificates, ...config }: RkeConfig): RkeConfig {
-  return { ...config, restore: {}, rotateEncryptionKey: false };
-}
-
 class Provisioner {
   private busy = false;
   private failure: { config: RkeConfig; count: number; retryAt: number } | undefined;
@@ -108,6 +104,8 @@ class Provisioner {
     const config = withoutSecrets({ ...cluster.rancherKubernetesEngineConfig, nodes: nodes.map(toRkeNode) });
     const applied = cluster.appliedSpec?.rancherKubernetesEngineConfig;
     if (isDeepStrictEqual(config, applied)) return world.v3.setCondition('cluster', cluster, met('Updated'));
+    const needsRestore = findCondition(cluster, 'Updated')?.message === KEY_ROTATION_FAILED;
+    if (needsRestore && !valueAt(config, 'restore.restore')) return;
     if (!isDeepStrictEqual(config, this.failure?.config)) this.failure = undefined;
     if (world.clock.now() < (this.failure?.retryAt ?? 0)) return;
 
@@ -157,7 +155,7 @@ class Provisioner {
     else if (applied) world.v3.setCondition('cluster', cluster, { ...previous, status: 'Unknown' });
 
     const problem = yield* this.runRke(config, nodes, leadingSteps(steps, 'error'));
-    if (problem) return this.fail(config, problem);
+    if (problem) return this.fail(config, isKeyRotation(config) ? KEY_ROTATION_FAILED : problem);
 
     this.recordSuccess(config);
     for (const node of nodes) {
@@ -203,7 +201,8 @@ class Provisioner {
     const { cluster } = this;
     this.failure = undefined;
     this.log('INFO ', 'Finished building Kubernetes cluster successfully');
-    const requested = config.rotateCertificates || config.rotateEncryptionKey || valueAt(config, 'restore.restore');
+    // That clears a request which came in during the run too, unheeded.
+    const requested = holdsRequest(config) || holdsRequest(cluster.rancherKubernetesEngineConfig);
     if (requested) {
       cluster.rancherKubernetesEngineConfig &&= withoutRequests(cluster.rancherKubernetesEngineConfig);
     }

@@ -18,10 +18,6 @@ function* takeSnapshot(world: World, backup: Stored): Process {
   if (!config || !settings) return;
   backup.backupConfig = copyOf(settings);
   backup.filename = `${nameOf(backup.id)}_${world.clock.timestamp()}.zip`;
-  Object.assign(objectOf(backup.status), {
-    kubernetesVersion: config.kubernetesVersion,
-    clusterObject: JSON.stringify(config),
-  });
   v3.setCondition('etcdBackup', backup, met('Created'), awaited('Completed'));
   yield seconds(30);
   const failure = isTrue(cluster, 'Provisioned') ? world.plot.takeFailure('backup', cluster) : {};
@@ -32,13 +28,17 @@ function* takeSnapshot(world: World, backup: Stored): Process {
   );
 }
 
-/** What the cluster's `backupEtcd` action does. */
+/** What the cluster's `backupEtcd` action does. Unlike a backup that is created directly, this one keeps the config. */
 export function startBackup(world: World, clusterId: string): Stored {
-  const backupConfig = copyOf(
-    objectOf(valueAt(clustersOf(world).get(clusterId), 'rancherKubernetesEngineConfig.services.etcd.backupConfig')),
-  );
+  const config = clustersOf(world).get(clusterId)?.rancherKubernetesEngineConfig;
+  const backupConfig = copyOf(objectOf(valueAt(config, 'services.etcd.backupConfig')));
   const name = `${clusterId}-m${backupConfig.s3BackupConfig ? 's' : 'l'}-${randomSuffix()}`;
-  return world.v3.create('etcdBackup', { name, clusterId, backupConfig, manual: true });
+  const backup = world.v3.create('etcdBackup', { name, clusterId, backupConfig, manual: true });
+  Object.assign(objectOf(backup.status), {
+    kubernetesVersion: config?.kubernetesVersion,
+    clusterObject: JSON.stringify(config),
+  });
+  return backup;
 }
 
 export const etcdBackup: V3Type = {

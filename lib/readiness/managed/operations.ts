@@ -1,0 +1,73 @@
+import { conditionOf, describeCondition } from '../conditions';
+import { type Operation, OPERATION_TITLES, OPERATIONS } from '../operations';
+import { redact } from '../redact';
+import { sameSpec } from '../same-spec';
+import type { Verdict } from '../verdict';
+import type { ManagedCluster, RkeConfig } from './objects';
+
+/** Parts of the RKE config that Rancher fills in or clears by itself. */
+export const NOT_APPLIED = ['nodes', 'systemImages', 'restore', 'rotateCertificates', 'rotateEncryptionKey'];
+
+const RETRIES = 'Rancher tries again by itself, at most ten minutes apart. Fix the cause, and wait for it again.';
+
+/** The requests in an RKE config. Rancher clears them all when a run of RKE ends well. */
+export function pendingOperations(config: RkeConfig | null | undefined): Operation[] {
+  const requests: Partial<Record<Operation, unknown>> = {
+    etcdSnapshotRestore: config?.restore?.restore,
+    rotateCertificates: config?.rotateCertificates,
+    rotateEncryptionKeys: config?.rotateEncryptionKey,
+  };
+  return OPERATIONS.filter((operation) => requests[operation]);
+}
+
+/** A request has failed when the last failed run was of the config that still holds it. */
+export function checkFailedOperation(
+  { rancherKubernetesEngineConfig: config, failedSpec, conditions }: ManagedCluster,
+  decisive: readonly Operation[] = OPERATIONS,
+): Verdict | undefined {
+  const updated = conditionOf(conditions, 'Updated');
+  const failed = failedSpec?.rancherKubernetesEngineConfig;
+  // A run does only the first of several requests.
+  const [operation] = pendingOperations(failed);
+  if (!operation || !decisive.includes(operation) || updated?.status !== 'False') return undefined;
+  if (pendingOperations(config)[0] !== operation || !sameSpec(failed, config, ['nodes', 'systemImages'])) {
+    return undefined;
+  }
+  return {
+    state: 'failed',
+    reason: `${OPERATION_TITLES[operation]} failed: ${redact(describeCondition(updated))}`,
+    nextStep:
+      operation === 'rotateEncryptionKeys'
+        ? 'Rancher applies no further change to this cluster until an etcd snapshot is restored.'
+        : RETRIES,
+  };
+}
+
+/** Judges one request that Rancher has accepted, whatever the health of the cluster. */
+export function assessOperation(cluster: ManagedCluster, operation: Operation): Verdict {
+  if (!pendingOperations(cluster.rancherKubernetesEngineConfig).includes(operation)) return { state: 'ready' };
+  const state = conditionOf(cluster.conditions, 'Updated')?.status === 'True' ? 'submitted' : 'progressing';
+  return (
+    checkFailedOperation(cluster, [operation]) ?? {
+      state,
+      reason: `waiting for ${OPERATION_TITLES[operation]}`,
+      message: redact(cluster.transitioningMessage ?? '') || undefined,
+    }
+  );
+}
+
+/**
+ * Ready when a request can be made. One that arrives during a run of RKE is cleared unheeded at its end, and one that
+ * joins a change takes its place. A cluster whose runs fail takes requests, since they may be what repairs it.
+ */
+export function assessIdle(cluster: ManagedCluster): Verdict {
+  const { rancherKubernetesEngineConfig: config, appliedSpec, failedSpec, conditions } = cluster;
+  const updated = conditionOf(conditions, 'Updated');
+  const lacksNodes = updated?.reason === 'Provisioning';
+  const isSettled =
+    updated?.status === 'True' &&
+    pendingOperations(config).length === 0 &&
+    sameSpec(config, appliedSpec?.rancherKubernetesEngineConfig, NOT_APPLIED);
+  if (isSettled || lacksNodes || (failedSpec && updated?.status === 'False')) return { state: 'ready' };
+  return { state: 'progressing', reason: 'RKE is busy with an earlier change' };
+}
