@@ -11,7 +11,7 @@ import { explainForbidden } from '../core/observe';
 import { Operation } from '../core/operation';
 import { currentKubeconfig, kubeconfigFields } from './kubeconfig';
 import { nodesField, readNodes } from './nodes';
-import { OPERATIONS } from './operations';
+import { OPERATIONS, operationsOf } from './operations';
 import { projectFields, projectIds } from './projects';
 
 const TYPE = 'rancher2_cluster_sync';
@@ -92,7 +92,7 @@ async function sync({ prior, planned }: Change, call: ApplyCall<ProviderContext>
     ...operation.waiting,
     nodePoolIds: state.node_pool_ids?.length ? state.node_pool_ids : undefined,
     nodeNames: state.node_names ?? undefined,
-    operations: state.operations?.map((name) => OPERATIONS[name.toLowerCase() as keyof typeof OPERATIONS]),
+    operations: state.operations ? operationsOf(state.operations.map((name) => name.toLowerCase())) : undefined,
     confirmations: state.state_confirm,
     holdMs: (state.state_confirm - 1) * MS_PER_CONFIRMATION,
   });

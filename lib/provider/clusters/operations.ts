@@ -10,3 +10,8 @@ export const OPERATIONS = {
 } as const satisfies Record<string, Operation>;
 
 export const generation = int('The operation runs once each time this changes.', { required: true });
+
+/** The operations that these blocks request. Other names are passed over. */
+export function operationsOf(blocks: readonly string[]): Operation[] {
+  return Object.entries(OPERATIONS).flatMap(([block, operation]) => (blocks.includes(block) ? operation : []));
+}

@@ -8,7 +8,7 @@ import { waitForCluster, waitUntilJoinable } from '../../readiness/cluster';
 import { waitForClusterDeletion } from '../../readiness/deletion';
 import { waitFor } from '../../readiness/wait';
 import { currentKubeconfig } from '../clusters/kubeconfig';
-import { OPERATIONS } from '../clusters/operations';
+import { operationsOf } from '../clusters/operations';
 import { readRegistrationToken } from '../clusters/registration';
 import { dataSourceOf } from '../core/data-source';
 import { declare, type Stored, type Write, type Written } from '../core/declaration';
@@ -154,7 +154,7 @@ function wait(
     (!prior?.rollout_pending && prior?.rke_config) || {},
     planned.rke_config ?? {},
   );
-  const operations = requested.flatMap((name) => OPERATIONS[name] ?? []);
+  const operations = operationsOf(requested);
   return waitForCluster(operation.client, id, {
     ...operation.waiting,
     generation: numberAt(document, 'metadata', 'generation'),
