@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Call, Catalog, Described, Provider } from './definitions';
 import { type Diagnostic, DiagnosticError, hasError, toDiagnostic } from './diagnostics';
+import { withoutPlaceholders, withPlaceholders } from './filled';
 import { Ownership } from './ownership';
 import { planValues, withVolatileUnknown } from './plan';
 import type { Outcome, Plan, Service, Stored } from './service';
@@ -78,10 +79,11 @@ class ProviderService<Context> implements Service {
       const ownership = Ownership.decode(prior.privateState);
       const { planned, replace } = planValues(resource.fields, config, prior.state, ownership);
       const adjustment = await resource.plan?.({ prior: prior.state, config, planned, ownership }, call);
+      const adjusted = withVolatileUnknown(resource.fields, prior.state, { ...planned, ...adjustment?.planned });
       return {
         // Apply needs the record of the last configuration, not of this one.
         privateState: prior.privateState,
-        state: withVolatileUnknown(resource.fields, prior.state, { ...planned, ...adjustment?.planned }),
+        state: withPlaceholders(resource.fields, adjusted, prior.state ?? undefined),
         replace: [...replace, ...(adjustment?.replace ?? [])],
       };
     });
@@ -94,8 +96,7 @@ class ProviderService<Context> implements Service {
       [config, prior],
       () => saved,
       async (resource, call) => {
-        const planned = plan.state;
-        if (!planned || !config) {
+        if (!plan.state || !config) {
           if (prior) await resource.delete(prior, call);
           return noState();
         }
@@ -105,11 +106,12 @@ class ProviderService<Context> implements Service {
             saved = { state: settle(resource.fields, state), privateState: written ? privateState : plan.privateState };
           },
         });
+        const planned = withoutPlaceholders(resource.fields, plan.state, config);
         const change = { config, planned, ownership: Ownership.decode(plan.privateState) };
         const observed = await (prior
           ? resource.update({ ...change, prior }, applyCall)
           : resource.create({ ...change, prior }, applyCall));
-        return { state: settle(resource.fields, planned, observed), privateState };
+        return { state: settle(resource.fields, plan.state, observed), privateState };
       },
     );
   }

@@ -89,7 +89,7 @@ function planSharedMap(field: Attribute, config: Value, prior: Value, at: Positi
 function planBlock(field: SingleBlock, config: Value, prior: Value | undefined, at: Position): Value {
   if (isValues(config)) return planFields(field.fields, config, isValues(prior) ? prior : undefined, at);
   if (!isValues(prior)) return null;
-  // The Go provider and imports leave blocks in state that the user never wrote.
+  // State also holds blocks that the user never wrote.
   return staysWhenUnset(field, at) || (!at.ownership.has(at.place) && isBlank(field, prior)) ? prior : null;
 }
 

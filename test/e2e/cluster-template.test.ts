@@ -24,6 +24,17 @@ resource "rancher2_cluster" "prod" {
   name                         = "prod"
   cluster_template_id          = rancher2_cluster_template.standard.id
   cluster_template_revision_id = rancher2_cluster_template.standard.default_revision_id
+}
+
+output "first_mtu" {
+  value = terraform_data.first.output
+}
+
+resource "terraform_data" "first" {
+  input = rancher2_cluster.prod.rke_config[0].network[0].mtu
+  lifecycle {
+    ignore_changes = [input]
+  }
 }`;
 
 test("a cluster follows its template's default revision, and moves with it in one apply", async () => {
@@ -35,6 +46,7 @@ test("a cluster follows its template's default revision, and moves with it in on
     await terraform.expectEmptyPlan();
     const prod = simulator.snapshot().cluster.find(({ name }) => name === 'prod');
     expect(prod.rancherKubernetesEngineConfig.network.mtu).toBe(9000);
+    expect(terraform.outputs()).toEqual({ first_mtu: 1400 });
 
     await terraform.destroy();
     expect(simulator.snapshot().clusterTemplateRevision).toEqual([]);

@@ -79,6 +79,20 @@ test('a custom cluster gains a worker and is upgraded, through unavailable and e
   await destroyAll(terraform);
 });
 
+test('expressions can refer to blocks that only Rancher fills in, also once they leave the configuration', async () => {
+  const terraform = await start('unwritten-blocks.tf');
+  const seen = () => terraform.state()['terraform_data.seen'].output.value;
+  await terraform.apply();
+  expect(seen()).toEqual({ direct: false, backups: 6, workers: '25%', pods: '10' });
+
+  const { output } = await setVariables(terraform, { tuned: false }).apply();
+  expect(seen()).toEqual({ direct: false, backups: 6, workers: '10%', pods: '10' });
+  expect(output).toMatch(/ ssh_key += \(sensitive value\)[^]* key += \(sensitive value\)/);
+  expect(output).not.toContain('a private key');
+  expect(stored('cluster')[0].rancherKubernetesEngineConfig.bastionHost).not.toHaveProperty('address');
+  await terraform.expectEmptyPlan();
+});
+
 describe('on a server with no internet', () => {
   const offline = { airGap: { registry: 'registry.example.test' }, vsphere: { templates: ['/dc1/vm/ubuntu'] } };
   const AIR_GAP = 'provider "rancher2" {\n  air_gap {\n    internal_hosts = ["example.test"]\n  }\n}\n';

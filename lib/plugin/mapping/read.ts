@@ -53,24 +53,15 @@ function trackedKeys(field: Attribute, json: Json | undefined, prior: Values): V
   return Object.fromEntries(kept.map((key) => [key, prior[key] === null ? null : (live[key] ?? null)]));
 }
 
-/** A computed block that the user never wrote is the server's business, and stays out of state. */
-function isUnmanaged(field: Field, prior: Value | undefined): boolean {
-  return (
-    !!field.computed &&
-    !field.output &&
-    prior !== undefined &&
-    (prior === null || (field.kind === 'blocks' && isZero(prior)))
-  );
-}
-
 function readBlock(field: SingleBlock, json: Json | undefined, prior: Value | undefined, inline: boolean): Value {
-  if (field.request && prior !== undefined) return prior;
+  if (field.request && prior !== undefined && (prior !== null || !field.filled)) return prior;
   // A block with no level of its own cannot be told from its rivals, so it never appears as drift.
-  if (isUnmanaged(field, prior) || (inline && prior === null)) return null;
+  if (inline && prior === null) return null;
   const present = isJsonObject(json);
   const value = readDocument(field.fields, present ? json : {}, isValues(prior) ? prior : {}, field.naming);
   if (isValues(prior)) return present || (!field.output && sameFields(field.fields, prior, value)) ? value : null;
   if (!present) return null;
+  if (field.filled) return value;
   // On import, a blank block is worth having if the configuration must or need not mention it, or hides its content.
   const harmless =
     field.required || field.computed || field.output || Object.values(field.fields).some(isRequiredSecret);
@@ -82,7 +73,6 @@ function isRequiredSecret(field: Field): boolean {
 }
 
 function readBlocks(field: BlockList, json: Json | undefined, prior: Value | undefined): Value {
-  if (isUnmanaged(field, prior)) return [];
   const before = elementsOf(prior);
   const elements = liveElements(field, json)
     .filter(({ document }) => !field.serverOwned?.(document, before))

@@ -83,6 +83,11 @@ export interface SingleBlockOptions extends BlockOptions {
    * whatever the server holds, because undoing such "drift" would do the thing again.
    */
   readonly request?: boolean;
+  /**
+   * For a computed block: the server supplies it when it is left out, always or given these planned siblings. A new
+   * object then has it in its plan and state, so that expressions can refer to it.
+   */
+  readonly filled?: boolean | ((siblings: Values) => boolean);
 }
 
 export interface BlockListOptions extends BlockOptions {

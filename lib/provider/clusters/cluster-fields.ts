@@ -1,4 +1,5 @@
 import { block, blocks, bool, exclusive, int, string, stringMap } from '../../plugin/schema/fields';
+import { isEmpty, type Values } from '../../plugin/values';
 import { normanMetadata, rolloutFields } from '../core/common-fields';
 import { agentCustomization, agentEnvVars } from './agent-fields';
 import { hostedFields } from './hosted';
@@ -7,7 +8,7 @@ import { projectFields } from './projects';
 import { registrationTokenField } from './registration';
 import { requestFields } from './request-fields';
 import { rkeConfig } from './rke';
-import { computed, required, sticky } from './rke/options';
+import { computed, filled, required, sticky } from './rke/options';
 
 /** How Rancher upgrades a cluster that was imported. */
 function importedUpgrades(distribution: 'RKE2' | 'K3s', example: string) {
@@ -43,7 +44,7 @@ export const clusterSettings = {
       fqdn: string('The name of a load balancer in front of the control plane nodes.'),
       ca_certs: string('The PEM certificates that `fqdn` is checked against.'),
     },
-    { ...computed, api: 'localClusterAuthEndpoint' },
+    { ...filled, api: 'localClusterAuthEndpoint' },
   ),
   default_pod_security_admission_configuration_template_name: string(
     'The pod security admission template to enforce, such as `rancher-restricted`.',
@@ -63,6 +64,8 @@ export const templateQuestionFields = {
   required: bool('An answer must be given.', { default: false }),
 };
 
+const followsTemplate = (cluster: Values): boolean => !isEmpty(cluster.cluster_template_revision_id ?? null);
+
 const templateFields = {
   cluster_template_id: string('The RKE1 cluster template to follow.'),
   cluster_template_revision_id: string('The revision of that template.'),
@@ -74,7 +77,7 @@ const templateFields = {
       // Rancher adds the default of each question that has no answer.
       values: stringMap('The answers, by variable.', { ...computed, sharedKeys: () => true }),
     },
-    { ...computed, api: 'answers' },
+    { ...computed, filled: followsTemplate, api: 'answers' },
   ),
   cluster_template_questions: blocks("The revision's questions. Rancher fills them in.", templateQuestionFields, {
     ...computed,
@@ -85,7 +88,7 @@ const templateFields = {
 
 /** The blocks that say what kind of cluster this is. With none, it is one to import. */
 const kindFields = exclusive({
-  rke_config: rkeConfig,
+  rke_config: { ...rkeConfig, filled: followsTemplate },
   rke2_config: importedUpgrades('RKE2', 'v1.32.5+rke2r1'),
   k3s_config: importedUpgrades('K3s', 'v1.32.5+k3s1'),
   ...hostedFields,

@@ -36,7 +36,8 @@ const fields = {
   resource_quota: block(
     "The namespace's share of the project's quota. Left out, it gets the project's default.",
     { limit: block('Must limit the same things as the project does.', quotaFields, { required: true }) },
-    { computed: true },
+    // Whether the project has a default is not known at plan. Without one, the block has no limit.
+    { computed: true, filled: true },
   ),
   wait_for_cluster: waitForCluster,
   ...normanMetadata,

@@ -37,7 +37,7 @@ const declaration = declare({
     backup_config: block(
       "Has no effect: Rancher takes the snapshot with the cluster's settings.",
       backupConfig.fields,
-      { computed: true, sticky: true, request: true },
+      { computed: true, sticky: true, request: true, filled: true },
     ),
     ...normanMetadata,
   },

@@ -5,6 +5,7 @@ import { block, blocks, bool, int, string, stringMap } from '../../../lib/plugin
 const name = string('');
 const labels = stringMap('', { sharedKeys: () => false });
 const part = block('', { on: bool(''), size: int('', { default: 5 }) });
+const chosen = block('', { name }, { computed: true });
 const IMPORT = undefined;
 
 describe('readDocument', () => {
@@ -31,13 +32,9 @@ describe('readDocument', () => {
     ['keeps a blank block that the server omits', part, undefined, { on: null, size: 5 }, { on: null, size: 5 }],
     ['shows a block that was added', part, { on: true }, null, { on: true, size: 5 }],
     ['shows a block that was removed', part, undefined, { on: true, size: 5 }, null],
-    [
-      'leaves out a computed block that was never written',
-      block('', { name }, { computed: true }),
-      { name: 'a' },
-      null,
-      null,
-    ],
+    ['shows a computed block that was never written', chosen, { name: 'a' }, null, { name: 'a' }],
+    ['leaves it out while it is blank', chosen, {}, null, null],
+    ['shows a blank one that the server always supplies', { ...chosen, filled: true }, {}, null, { name: '' }],
     [
       'keeps the last request',
       block('', { name }, { request: true }),

@@ -1,5 +1,5 @@
 import { block, blocks, bool, string, stringList, stringMap } from '../../../plugin/schema/fields';
-import { computed, hidden, required } from './options';
+import { computed, filled, hidden, required } from './options';
 
 export const authentication = block(
   'How clients prove who they are to the API server.',
@@ -7,7 +7,7 @@ export const authentication = block(
     strategy: string('`x509`, or `x509|webhook`.', computed),
     sans: stringList("Further names and addresses for the API server's certificate.", computed),
   },
-  computed,
+  filled,
 );
 
 export const authorization = block(
@@ -16,7 +16,7 @@ export const authorization = block(
     mode: string('`rbac`, or `none` to allow everything.', { default: 'rbac', oneOf: ['rbac', 'none'] }),
     options: stringMap('Options of the mode.', computed),
   },
-  computed,
+  filled,
 );
 
 const sshFields = {
@@ -29,7 +29,7 @@ const sshFields = {
 export const bastionHost = block(
   'A host through which nodes are reached over SSH.',
   { address: string('Its name or address.', required), user: string('The SSH user.', required), ...sshFields },
-  computed,
+  filled,
 );
 
 export const nodes = blocks(

@@ -10,7 +10,7 @@ import {
   stringMap,
 } from '../../../plugin/schema/fields';
 import { tolerationFields } from '../agent-fields';
-import { computed } from './options';
+import { computed, filled } from './options';
 
 export const tolerations = blocks("Tolerations for its pods, in place of RKE's own.", tolerationFields);
 
@@ -71,7 +71,7 @@ export const ingress = block(
     tolerations,
     update_strategy: updateStrategy({ max_unavailable }),
   },
-  computed,
+  filled,
 );
 
 export const monitoring = block(
@@ -84,5 +84,5 @@ export const monitoring = block(
     tolerations,
     update_strategy: updateStrategy({ max_surge, max_unavailable }),
   },
-  computed,
+  filled,
 );

@@ -1,5 +1,5 @@
 import { block, blocks, bool, int, string } from '../../../plugin/schema/fields';
-import { computed, hidden, required } from './options';
+import { computed, filled, hidden, required } from './options';
 
 const kebab = { naming: 'kebab' } as const;
 const section = { ...computed, ...kebab };
@@ -180,5 +180,5 @@ export const cloudProvider = block(
     openstack_cloud_provider: openstack,
     vsphere_cloud_provider: vsphere,
   },
-  computed,
+  filled,
 );

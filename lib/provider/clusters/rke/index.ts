@@ -4,7 +4,7 @@ import { authentication, authorization, bastionHost, nodes, privateRegistries } 
 import { dns, ingress, monitoring } from './addons';
 import { cloudProvider } from './cloud-provider';
 import { network } from './network';
-import { computed, sticky } from './options';
+import { computed, filled, sticky } from './options';
 import { services } from './services';
 
 const drainInput = block(
@@ -29,7 +29,7 @@ const upgradeStrategy = block(
     }),
     max_unavailable_worker: string('Workers at a time, as a count or a percentage.', { default: '10%' }),
   },
-  computed,
+  filled,
 );
 
 /** `rke_config`, as clusters and cluster templates hold it. */

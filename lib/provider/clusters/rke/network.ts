@@ -1,7 +1,7 @@
 import { block, int, string, stringMap } from '../../../plugin/schema/fields';
 import { aci } from './aci';
 import { tolerations } from './addons';
-import { computed, hidden, required, sticky } from './options';
+import { computed, filled, hidden, required, sticky } from './options';
 
 const iface = string("The nodes' interface for traffic between pods.", computed);
 
@@ -25,5 +25,5 @@ export const network = block(
       password: string('Encrypts the traffic between nodes.', { ...required, ...hidden }),
     }),
   },
-  computed,
+  filled,
 );

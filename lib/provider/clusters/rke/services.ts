@@ -3,7 +3,7 @@ import { parseYamlMapping, yamlObject } from '../../../plugin/schema/documents';
 import { block, blocks, bool, type Format, int, string, stringList, stringMap } from '../../../plugin/schema/fields';
 import { base64DecodedInApi } from '../../../plugin/schema/formats';
 import { isJsonObject, isZero, type Json } from '../../../plugin/values';
-import { computed, hidden, required, sticky } from './options';
+import { computed, filled, hidden, required, sticky } from './options';
 
 function withoutBlanks(json: Json | undefined): Json | undefined {
   if (Array.isArray(json)) return json.map((element) => withoutBlanks(element) ?? null);
@@ -50,7 +50,7 @@ export const backupConfig = block(
       custom_ca: string("The PEM certificate of the service's CA, in base64.", { format: base64DecodedInApi }),
     }),
   },
-  sticky,
+  { ...sticky, filled: ({ snapshot }) => snapshot !== true },
 );
 
 const etcd = block(
@@ -69,7 +69,7 @@ const etcd = block(
     cert: string('The PEM client certificate for an external etcd.', { ...computed, sensitive: true }),
     key: string('The PEM client key for an external etcd.', { ...computed, sensitive: true }),
   },
-  computed,
+  filled,
 );
 
 const admissionConfiguration = block(
@@ -126,7 +126,7 @@ const kubeApi = block(
       }),
     }),
   },
-  computed,
+  filled,
 );
 
 const kubelet = block(
@@ -139,7 +139,7 @@ const kubelet = block(
     generate_serving_certificate: bool("Serve with a certificate from the cluster's CA.", { default: false }),
     infra_container_image: string("The image of pods' pause container.", computed),
   },
-  computed,
+  filled,
 );
 
 export const services = block(
@@ -154,11 +154,11 @@ export const services = block(
         cluster_cidr: string('The address range of pods.', sticky),
         service_cluster_ip_range: serviceRange,
       },
-      computed,
+      filled,
     ),
     kubelet,
-    kubeproxy: block('kube-proxy.', container, computed),
-    scheduler: block('The scheduler.', container, computed),
+    kubeproxy: block('kube-proxy.', container, filled),
+    scheduler: block('The scheduler.', container, filled),
   },
-  computed,
+  filled,
 );
