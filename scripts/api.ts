@@ -1,11 +1,16 @@
-// Writes api/ from the built types and the provider's declarations. With --check it only reports what is out of date.
+// Writes api/ from the built types, the provider's declarations and the commands' definitions.
+// With --check it only reports what is out of date.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { EXIT } from '../lib/cli/core/exit';
+import { program } from '../lib/cli/program';
 import { provider } from '../lib/provider';
+import { reportCommands } from './api/commands';
 import { reportExports } from './api/exports';
 import { reportSchema } from './api/schema';
 
 async function main(check: boolean): Promise<void> {
   const reports = Object.entries({
+    'api/commands.txt': reportCommands(program, EXIT),
     'api/exports.txt': reportExports(),
     'api/schema.txt': await reportSchema(provider),
   });

@@ -1,0 +1,32 @@
+import { Command } from 'commander';
+import { PROVIDER_VERSION } from '../install';
+import { adoptCommand } from './adopt';
+import { EXIT_CODES_HELP } from './core/exit';
+import { doctorCommand } from './doctor';
+import { initCommand } from './init';
+import { installCommand } from './install';
+import { nodeCommand } from './node';
+import { simulateCommand } from './simulate';
+import { statusCommand } from './status';
+import { waitCommand } from './wait';
+
+const ENVIRONMENT_HELP = `
+Environment:
+  RANCHER_URL, RANCHER_TOKEN_KEY  the server, and a token for it
+  RANCHER_CA_CERTS                PEM certificates to trust
+  NO_COLOR, CI                    no colour; plain lines, not a live view`;
+
+// Each command imports its heavy code inside its action, so that no command pays for another.
+export const program = new Command('cdktf-rancher2')
+  .description('Tools around the rancher2 provider and its CDKTF constructs')
+  .version(PROVIDER_VERSION)
+  .addCommand(initCommand())
+  .addCommand(doctorCommand())
+  .addCommand(statusCommand())
+  .addCommand(waitCommand())
+  .addCommand(nodeCommand())
+  .addCommand(adoptCommand())
+  .addCommand(simulateCommand())
+  .addCommand(installCommand())
+  .addHelpText('after', ENVIRONMENT_HELP)
+  .addHelpText('afterAll', EXIT_CODES_HELP);
