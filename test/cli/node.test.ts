@@ -18,6 +18,7 @@ const KINDS = {
       worker: rancher.names('workers')[0],
       members: rancher.names('control'),
       lose: (name) => rancher.prod.loseNode(name),
+      runPod: (name, pod) => rancher.prod.runStatefulPod(name, pod),
       machineIds: async () => rancher.names(),
     };
   },
@@ -36,6 +37,7 @@ const KINDS = {
         rancher.sim.scenarios.loseNode({ node });
         return () => rancher.sim.scenarios.restoreNode({ node });
       },
+      runPod: (node, pod) => rancher.sim.scenarios.runStatefulPod({ node, pod }),
       machineIds: async () => (await rancher.nodes(cluster)).map(({ id }) => id),
     };
   },
@@ -53,6 +55,7 @@ async function clusterOf(kind, etcd?, options?) {
       return () => (restore(), advance(MINUTE));
     },
     taints: async () => (await get(`/k8s/clusters/${id}/api/v1/nodes/${worker}`)).spec.taints.map(({ key }) => key),
+    pod: () => get(`/k8s/clusters/${id}/api/v1/namespaces/shop/pods/db-0`),
     writes: () => sim.requests.slice(setUp).filter(({ method }) => method !== 'GET'),
   };
 }
@@ -83,6 +86,29 @@ describe.each(['rke1', 'rke2'])('on %s', (kind) => {
     expect(await taints()).toEqual(before);
   });
 
+  test('out-of-service waits until the stranded pods are released, and changes nothing the second time', async () => {
+    const { sim, runPod, pod, worker, lose, writes } = await clusterOf(kind);
+    runPod(worker, 'shop/db-0');
+    lose(worker);
+    const args = ['node', 'out-of-service', 'prod', worker, '--powered-off', '--yes'];
+    const first = await runCli(sim, args);
+    expect(first.stderr).toContain('Stuck Terminating: shop/db-0');
+    expect(first.stdout).toContain('Released: shop/db-0');
+    expect((await pod()).spec.nodeName).not.toBe(worker);
+    expect((await runCli(sim, args)).stdout).toContain('is already out of service');
+    expect(writes()).toHaveLength(1);
+  });
+
+  test('replace releases the pods of a lost worker', async () => {
+    const { sim, runPod, pod, worker, lose, advance } = await clusterOf(kind);
+    runPod(worker, 'shop/db-0');
+    lose(worker);
+    expect((await pod()).metadata.deletionTimestamp).toBeDefined();
+    expect((await runCli(sim, ['node', 'replace', 'prod', worker, '--yes'])).code).toBe(0);
+    advance(20 * MINUTE);
+    expect((await pod()).metadata.deletionTimestamp).toBeUndefined();
+  });
+
   test('replace deletes a lost etcd member, but no other while that one is lost', async () => {
     const { sim, members, lose, writes, machineIds, advance } = await clusterOf(kind, 3);
     lose(members[0]);
@@ -104,18 +130,6 @@ describe.each(['rke1', 'rke2'])('on %s', (kind) => {
 });
 
 describe('node out-of-service', () => {
-  test('waits until the stranded pods are released, and changes nothing the second time', async () => {
-    const { sim, prod, worker, lose, writes } = await clusterOf('rke2');
-    prod.runStatefulPod(worker, 'shop/db-0');
-    lose(worker);
-    const args = ['node', 'out-of-service', 'prod', worker, '--powered-off', '--yes'];
-    const first = await runCli(sim, args);
-    expect(first.stderr).toContain('Stuck Terminating: shop/db-0');
-    expect(first.stdout).toContain('Released: shop/db-0');
-    expect((await runCli(sim, args)).stdout).toContain('is already out of service');
-    expect(writes()).toHaveLength(1);
-  });
-
   test('is refused when the node comes back while the question is open', async () => {
     const { sim, worker, lose, writes } = await clusterOf('rke2');
     const restore = lose(worker);

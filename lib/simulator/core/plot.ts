@@ -60,6 +60,8 @@ const concerns = (name: string | undefined, cluster: Stored): boolean =>
 export class Plot {
   /** Other kinds of cluster take their nodes here. A joiner gives the node's id, or nothing if the cluster is not its kind. */
   readonly joiners: ((cluster: Stored, node: JoiningNode) => string | undefined)[] = [];
+  /** Starts a StatefulSet's pod on a v3 node. The Kubernetes API supplies it. */
+  runPod?: (node: Stored, podId: string) => void;
   /** The step that each cluster shows now, by cluster id. */
   readonly showing = new Map<string, { reads: number; cancelled: boolean }>();
   private scripts: ClusterScript[] = [];

@@ -75,12 +75,8 @@ function podsOn(store: ObjectStore, nodeName: string): KubeObject[] {
 }
 
 /** Starts a StatefulSet's pod, with a volume of its own, on a node. */
-export function runStatefulPod(
-  store: ObjectStore,
-  namespace: string,
-  name: string,
-  nodeName: string | undefined,
-): void {
+export function runStatefulPod(store: ObjectStore, podId: string, nodeName: string | undefined): void {
+  const [name = '', namespace = 'default'] = podId.split('/').reverse();
   const set = name.replace(/-\d+$/, '');
   const ownerReferences = [{ apiVersion: 'apps/v1', kind: 'StatefulSet', name: set, uid: set, controller: true }];
   store.ensureNamespace(namespace);
@@ -112,6 +108,6 @@ export function releasePods(store: ObjectStore, nodeName: string, honoursOutOfSe
     store.erase(POD, idOf(metadata));
     if (metadata.ownerReferences?.[0]?.kind !== 'StatefulSet') continue;
     const target = store.list(NODE).find((each) => isReady(each) && taintsOf(each).length === 0);
-    runStatefulPod(store, metadata.namespace ?? 'default', metadata.name, target?.metadata.name);
+    runStatefulPod(store, idOf(metadata), target?.metadata.name);
   }
 }

@@ -156,8 +156,7 @@ export class Rke2ClusterScenario {
 
   /** Runs a StatefulSet's pod, such as `default/db-0`, on a machine's node. */
   runStatefulPod(machineName: string, podId: string): void {
-    const [name = '', namespace = 'default'] = podId.split('/').reverse();
-    runStatefulPod(this.fleet.kubernetes.store(this.clusterId), namespace, name, this.machine(machineName).hostname);
+    runStatefulPod(this.fleet.kubernetes.store(this.clusterId), podId, this.machine(machineName).hostname);
   }
 
   /** The node stops without warning. After five minutes its pods are evicted, and stay Terminating. */

@@ -66,7 +66,13 @@ export class Scenarios {
     this.#world.v3.runFor('cluster', cluster, register(this.#world, cluster, options));
   }
 
-  /** A node's host drops off the network. */
+  /** Runs a StatefulSet's pod, such as `shop/db-0`, on an RKE1 node. */
+  runStatefulPod({ node, pod }: { node: string; pod: string }): void {
+    if (!pod) throw invalid('MissingRequired', 'Give the "pod", such as shop/db-0.');
+    this.#world.plot.runPod?.(this.#node(node), pod);
+  }
+
+  /** A node's host drops off the network. After five minutes its pods are evicted, and stay Terminating. */
   loseNode({ node }: { node: string }): void {
     this.#setReachable(this.#node(node), false);
   }
