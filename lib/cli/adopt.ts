@@ -6,7 +6,7 @@ export function adoptCommand(): Command {
   return new Command('adopt')
     .summary('write a stack that takes over an existing cluster')
     .description(
-      'Write a TypeScript stack that imports an RKE1, RKE2 or K3s cluster as it is, with its pools, their templates ' +
+      'Write a TypeScript stack that imports a cluster of any kind as it is, with its pools, their templates ' +
         'or machine configs, and its cloud credentials. Secrets become sensitive variables.',
     )
     .argument('<cluster>', CLUSTER_HELP)

@@ -1,12 +1,35 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { collect } from '../../lib/cli/adoption/collect';
+import { writeStack } from '../../lib/cli/adoption/stack';
 import { camelCase, literal } from '../../lib/cli/adoption/syntax';
+import { withRancher } from '../../lib/cli/core/connect';
+import { findCluster } from '../../lib/cli/core/lookup';
 import { PACKAGE_ROOT } from '../../lib/install/identity';
+import { secretsIn } from '../../lib/plugin/redact';
 import { provider } from '../../lib/provider';
+import { rig } from '../provider/clusters/rig';
 import { rawRancher } from '../simulator/raw-rancher';
 import { runCli } from '../support/cli';
+import { samples } from '../support/samples';
 import { scratchFolder } from '../support/scratch';
+
+/** The paths of the secrets in a configuration that Rancher does not show. */
+const hiddenIn = (fields, config) =>
+  Object.entries(config).flatMap(([name, value]) => {
+    if (!fields[name].fields) return fields[name].writeOnly ? [name] : [];
+    return [value].flat().flatMap((block) => hiddenIn(fields[name].fields, block).map((path) => `${name}.${path}`));
+  });
+
+async function adoptionOf({ env }, id) {
+  const environment = jest.replaceProperty(process, 'env', env);
+  try {
+    return await withRancher(async (client) => collect(client, await findCluster(client, id)));
+  } finally {
+    environment.restore();
+  }
+}
 
 describe('adopt', () => {
   test('refers by id to a template that the user may not read', async () => {
@@ -19,10 +42,24 @@ describe('adopt', () => {
     expect(readFileSync(join(cwd, 'stacks/a.ts'), 'utf8')).toContain(`nodeTemplateId: '${template.id}'`);
   });
 
-  test('says what to do with an imported cluster', async () => {
-    const { sim } = await rawRancher();
-    const { code, stderr } = await runCli(sim, ['adopt', 'local'], { cwd: scratchFolder() });
-    expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining('Import it as a rancher2_cluster') });
+  const others = samples.filter(({ type, variant }) => type === 'rancher2_cluster' && variant);
+  test.each(others)('describes $title so that it plans no change, with all its secrets', async (sample) => {
+    const { simulator, rancher, cluster } = await rig(sample.server);
+    const config = sample.create(await sample.setup?.(rancher, simulator));
+    const { id } = await cluster.apply(config);
+    simulator.clock.advance(3_600_000);
+    const adoption = await adoptionOf(simulator, id);
+
+    for (const { type, importId, config: written } of adoption.objects) {
+      const adopted = rancher.resource(type);
+      await adopted.import(importId);
+      await adopted.expectEmptyPlan(written);
+    }
+    const { fields, config: described } = adoption.cluster;
+    expect(hiddenIn(fields, described)).toEqual(expect.arrayContaining(hiddenIn(fields, config)));
+    const { source } = writeStack('prod', adoption, []);
+    const secrets = secretsIn(fields, cluster.state).filter((text) => text && !text.startsWith('cattle-global-data:'));
+    expect(secrets.filter((secret) => source.includes(literal(secret)))).toEqual([]);
   });
 
   test('writes any text as a literal that says the same to Terraform', () => {

@@ -39,10 +39,21 @@ async function createRke1(rancher) {
     dockerRootDir: '/var/lib/docker',
     localClusterAuthEndpoint: { enabled: true },
     [RKE]: {
+      kubernetesVersion: 'v1.30.14-rancher1-1',
       addonJobTimeout: 45,
       enableCriDockerd: true,
       ignoreDockerVersion: true,
       authentication: { strategy: 'x509' },
+      privateRegistries: [
+        { url: 'registry.example.test', user: 'puller', password: 'registry-s3cret', isDefault: true },
+      ],
+      cloudProvider: {
+        name: 'vsphere',
+        vsphereCloudProvider: {
+          virtualCenter: { 'vc.example.test': { user: 'cpi', password: SECRETS.vcenter, datacenters: 'dc1' } },
+          workspace: { server: 'vc.example.test', datacenter: 'dc1', folder: 'k8s' },
+        },
+      },
       dns: { nodelocal: { ipAddress: '' } },
       ingress: { provider: 'nginx', defaultBackend: false, defaultIngressClass: true, httpPort: 0, httpsPort: 0 },
       monitoring: { provider: 'metrics-server', replicas: 1 },
@@ -91,7 +102,9 @@ test('adopts an RKE1 and an RKE2 cluster from the UI: the stacks compile, deploy
   await createRke2(rancher);
   rancher.advance(20 * MINUTE);
   const everything = async () => ({
-    rke1: (await get('/v3/clusters?name=old')).data[0][RKE],
+    // As stored, which is with the secrets that a read hides.
+    rke1: sim.snapshot().cluster.find(({ name }) => name === 'old')[RKE],
+    logins: [sim.snapshot().cloudCredential, sim.snapshot().nodeTemplate],
     rke2: (await get(`${CLUSTERS}/prod`)).spec,
     configs: (await get(CONFIGS)).items,
     machines: [sim.snapshot().node.map(({ id }) => id), rancher.names()],
@@ -99,14 +112,23 @@ test('adopts an RKE1 and an RKE2 cluster from the UI: the stacks compile, deploy
   const before = await everything();
   const tokens = sim.snapshot().token.length;
 
-  const project = new Cdktf(sim, { env: { TF_VAR_credential_password: SECRETS.vcenter } });
+  const project = new Cdktf(sim);
   const adopt = (...args) => runCli(sim, ['adopt', ...args], { cwd: project.folder });
   const [old, prod] = [await adopt('old', '--json'), await adopt('prod')];
   expect([old.stderr, prod.stderr]).toEqual(['', '']);
   expect(old.json.imports.map(({ type }) => type.slice('rancher2_'.length)).join(' ')).toBe(
     'cloud_credential node_template cluster node_pool node_pool',
   );
-  expect(prod.stdout).toContain('Set TF_VAR_credential_password.');
+  expect(old.json.variables).toEqual(
+    [
+      'credential_password',
+      'ubuntu_22_04_template_ssh_password',
+      'cluster_virtual_center_user',
+      'cluster_virtual_center_password',
+      'cluster_private_registries_user',
+      'cluster_private_registries_password',
+    ].map((name) => ({ name, required: false })),
+  );
   expect(prod.stdout).toMatch(/acknowledges a broken rule: .*\[node-label\]/);
   expect(sim.snapshot().token).toHaveLength(tokens);
   expect(await adopt('old', '--output', 'prod-stack.ts')).toMatchObject({ code: 5 });
@@ -135,13 +157,13 @@ test('adopts an RKE1 and an RKE2 cluster from the UI: the stacks compile, deploy
         run(process.env.TERRAFORM_BINARY_NAME, join(project.folder, 'cdktf.out/stacks', stack), ...args);
       await terraform('init');
       const { text } = await terraform('apply', '-auto-approve');
-      expect(text).toMatch(new RegExp(`${imported} imported, 1 added, \\d changed, 0 destroyed`));
+      expect(text).toMatch(new RegExp(`${imported} imported, 1 added, 0 changed, 0 destroyed`));
       await terraform('plan', '-detailed-exitcode');
     }),
   );
 
   const writes = sim.requests.slice(setUp).filter(({ method, query }) => method !== 'GET' && !query.action);
-  expect(writes.map(({ path }) => path).filter((path) => !/cloudcredentials/i.test(path))).toEqual([]);
+  expect(writes).toEqual([]);
   rancher.advance(20 * MINUTE);
   expect(await everything()).toEqual(before);
 }, 400_000);

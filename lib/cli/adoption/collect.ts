@@ -3,15 +3,17 @@ import { DiagnosticError } from '../../plugin/diagnostics';
 import { type Fields, mapFields } from '../../plugin/schema/fields';
 import { settle } from '../../plugin/settle';
 import { validateValues } from '../../plugin/validate';
-import { elementsOf, isValues, type Value, type Values } from '../../plugin/values';
+import { elementsOf, isValues, type JsonObject, type Value, type Values } from '../../plugin/values';
 import { provider } from '../../provider';
+import { hostedFields } from '../../provider/clusters/hosted';
 import { ProviderContext, type Settings } from '../../provider/core/context';
 import type { RancherClient } from '../../rancher/client';
 import { isRancherError } from '../../rancher/errors';
+import type { ClusterSnapshot } from '../../readiness/observer';
 import { ifVisible } from '../../readiness/unanswered';
 import type { ClusterView } from '../../readiness/view';
-import { CommandError } from '../core/exit';
 import { configurationOf } from './configuration';
+import { hasSecret, type MayHold, secretsOfCluster, secretsOfTemplate } from './hidden-secrets';
 
 /** An object in Rancher, as the provider imports it. */
 export interface Adopted {
@@ -32,18 +34,14 @@ export interface Adoption {
   readonly notes: readonly string[];
 }
 
-const CREDENTIAL_FIELD = /^cloud_credential_(id|name|secret_name)$/;
+const CREDENTIAL_FIELD = /^(cloud_credential_(id|name|secret_name)|google_credential_secret)$/;
 
-export async function collect(client: RancherClient, cluster: ClusterView): Promise<Adoption> {
-  if (cluster.kind === 'imported' || cluster.kind === 'hosted') {
-    throw new CommandError(
-      'usage',
-      `Cluster "${cluster.name}" is ${cluster.kind}, and adopt takes the RKE1, RKE2 and K3s clusters that Rancher builds.`,
-      `Import it as a rancher2_cluster with the id ${cluster.id}.`,
-    );
-  }
+export async function collect(client: RancherClient, cluster: ClusterSnapshot): Promise<Adoption> {
   const importer = new Importer(client);
-  const { main, before, after } = await (cluster.kind === 'rke1' ? collectRke1 : collectProvisioned)(importer, cluster);
+  const { main, before, after } = await (cluster.evidence.api === 'v3' ? collectManaged : collectProvisioned)(
+    importer,
+    cluster,
+  );
   const credentials: Adopted[] = [];
   for (const id of new Set([main, ...before].flatMap(({ config }) => credentialsIn(config)))) {
     credentials.push(...(await importer.readIfPossible('rancher2_cloud_credential', id, 'credential')));
@@ -57,8 +55,20 @@ interface Parts {
   readonly after: readonly Adopted[];
 }
 
-async function collectRke1(importer: Importer, { id = '', pools }: ClusterView): Promise<Parts> {
-  const main = await importer.read('rancher2_cluster', id, 'cluster');
+/** An RKE1, imported or hosted cluster. Only the first kind has pools. */
+async function collectManaged(importer: Importer, { id = '', kind, pools, evidence }: ClusterSnapshot): Promise<Parts> {
+  const document = evidence.cluster as unknown as JsonObject;
+  const main = await importer.read('rancher2_cluster', id, 'cluster', () => secretsOfCluster(document));
+  if (hasSecret(document, 'kubeletExtraEnvSecret')) {
+    importer.notes.push(
+      "Rancher hides the kubelet's AWS_SECRET_ACCESS_KEY. It keeps it, though extraEnv does not list it.",
+    );
+  }
+  if (kind === 'hosted' && !Object.keys(hostedFields).some((name) => main.config[name])) {
+    importer.notes.push(
+      "The provider has no block for this cluster's driver, so the stack leaves its cloud settings alone.",
+    );
+  }
   const after: Adopted[] = [];
   for (const pool of pools) {
     const adopted = await importer.read('rancher2_node_pool', pool.id, 'pool');
@@ -66,7 +76,12 @@ async function collectRke1(importer: Importer, { id = '', pools }: ClusterView):
   }
   const before: Adopted[] = [];
   for (const templateId of new Set(after.map(({ state }) => textOf(state.node_template_id)))) {
-    const templates = await importer.readIfPossible('rancher2_node_template', templateId, 'template');
+    const templates = await importer.readIfPossible(
+      'rancher2_node_template',
+      templateId,
+      'template',
+      secretsOfTemplate,
+    );
     before.push(...templates.map((template) => ({ ...template, label: `${textOf(template.state.name)} template` })));
   }
   return { main, before, after };
@@ -98,6 +113,8 @@ class CommandContext extends ProviderContext {
   }
 }
 
+type SecretsOf = (state: Values) => MayHold;
+
 class Importer {
   readonly notes: string[] = [];
   private readonly call: Call<ProviderContext>;
@@ -107,7 +124,7 @@ class Importer {
     this.call = { context, signal: new AbortController().signal, report: ({ summary }) => this.notes.push(summary) };
   }
 
-  async read(type: string, importId: string, label: string): Promise<Adopted> {
+  async read(type: string, importId: string, label: string, secretsOf: SecretsOf = () => () => true): Promise<Adopted> {
     const resource = await provider.resources[type]?.();
     if (!resource?.import) throw new Error(`${type} cannot be imported.`);
     const { fields } = resource;
@@ -116,7 +133,7 @@ class Importer {
     const [token] = textOf(state.kube_token).split(':');
     if (token) await ifVisible(this.client.v3('tokens').delete(token));
 
-    const config = configurationOf(fields, state);
+    const config = configurationOf(fields, state, secretsOf(state));
     const problem = validateValues(fields, config).find(({ severity }) => severity === 'error');
     if (problem)
       throw new DiagnosticError(`The provider cannot describe ${importId}. ${problem.summary}: ${problem.detail}`);
@@ -124,9 +141,9 @@ class Importer {
   }
 
   /** For what a stack can also refer to by id: it may be another user's, or of a driver that the provider lacks. */
-  async readIfPossible(type: string, importId: string, label: string): Promise<Adopted[]> {
+  async readIfPossible(type: string, importId: string, label: string, secretsOf?: SecretsOf): Promise<Adopted[]> {
     try {
-      return [await this.read(type, importId, label)];
+      return [await this.read(type, importId, label, secretsOf)];
     } catch (error) {
       if (!(error instanceof DiagnosticError) && !isRancherError(error, 'forbidden', 'unknownType')) throw error;
       this.notes.push(`${importId} stays outside the stack, which refers to it by id. ${error.message.split('\n')[0]}`);

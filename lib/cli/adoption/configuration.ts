@@ -1,19 +1,33 @@
 import { isBlank, sameValue } from '../../plugin/meaning';
 import type { Attribute, Field, Fields, SingleBlock } from '../../plugin/schema/fields';
 import { elementsOf, isValues, isZero, type Value, type Values } from '../../plugin/values';
+import type { MayHold } from './hidden-secrets';
 
-/** The shortest configuration that names all settings of an imported state, and plans no change against it. */
-export function configurationOf(fields: Fields, state: Values): Values {
-  const entries = Object.entries(fields).map(([name, field]) => [name, settingOf(field, state[name] ?? null)] as const);
+/**
+ * The shortest configuration that names all settings of an imported state, and plans no change against it. A secret
+ * that Rancher hides is an empty text.
+ */
+export function configurationOf(fields: Fields, state: Values, mayHold: MayHold): Values {
+  const entries = Object.entries(fields).map(([name, field]) => {
+    const inside: MayHold = (path, siblings) => mayHold(`${name}.${path}`, siblings);
+    return [
+      name,
+      isHidden(field) && mayHold(name, state) ? '' : settingOf(field, state[name] ?? null, inside),
+    ] as const;
+  });
   return Object.fromEntries(entries.filter(([, value]) => value !== null));
 }
 
-function settingOf(field: Field, value: Value): Value {
+function isHidden(field: Field | undefined): boolean {
+  return field?.kind === 'attribute' && !!field.writeOnly && !field.output;
+}
+
+function settingOf(field: Field, value: Value, mayHold: MayHold): Value {
   // The provider works out a computed field that has no place in the API.
   if (field.output || (field.computed && field.api === false)) return null;
   if (field.kind === 'attribute') return attributeOf(field, value);
-  if (field.kind === 'block') return blockOf(field, value);
-  return isZero(value) ? null : elementsOf(value).map((element) => configurationOf(field.fields, element));
+  if (field.kind === 'block') return blockOf(field, value, mayHold);
+  return isZero(value) ? null : elementsOf(value).map((element) => configurationOf(field.fields, element, mayHold));
 }
 
 function attributeOf(field: Attribute, value: Value): Value {
@@ -25,11 +39,13 @@ function attributeOf(field: Attribute, value: Value): Value {
   return sameValue(field, value, field.default ?? null) ? null : value;
 }
 
-function blockOf(field: SingleBlock, value: Value): Value {
+function blockOf(field: SingleBlock, value: Value, mayHold: MayHold): Value {
   // A request, such as for a snapshot, was carried out long ago and describes nothing.
   if (!isValues(value) || field.request) return null;
-  const settings = configurationOf(field.fields, value);
+  const settings = configurationOf(field.fields, value, mayHold);
   const isChoice = field.required || field.conflictsWith;
-  const saysNothing = Object.values(settings).every((setting) => setting === '');
+  const saysNothing = Object.entries(settings).every(
+    ([name, setting]) => setting === '' && !isHidden(field.fields[name]),
+  );
   return saysNothing && !isChoice && (field.computed || isBlank(field, value)) ? null : settings;
 }

@@ -14,6 +14,8 @@ export interface AdoptFlags extends JsonFlag {
   readonly output?: string;
 }
 
+const SECRETS_STAY = 'The secrets under ignoreChanges stay as they are in Rancher, so their variables need no value.';
+
 export function runAdopt(wanted: string, { output, json }: AdoptFlags): Promise<void> {
   return withRancher(async (client) => {
     const cluster = await findCluster(client, wanted);
@@ -29,6 +31,9 @@ export function runAdopt(wanted: string, { output, json }: AdoptFlags): Promise<
 
     const notes = [
       ...adoption.notes,
+      ...(cluster.state === 'active'
+        ? []
+        : [`The cluster is ${cluster.state}, and the deploy waits until it is ready.`]),
       ...broken.map(({ summary }) => `The stack acknowledges a broken rule: ${summary}`),
     ];
     const imports = adoption.objects.map(({ type, importId }) => ({ type, id: importId }));
@@ -44,6 +49,7 @@ export function runAdopt(wanted: string, { output, json }: AdoptFlags): Promise<
     print([
       ...wrap(`Wrote ${file}, which imports:`),
       ...imports.map(({ type, id }) => `  ${type.padEnd('rancher2_machine_config_v2'.length)}  ${clean(id)}`),
+      ...(variables.length > needed.length ? labelled('Note: ', SECRETS_STAY) : []),
       ...notes.flatMap((note) => labelled('Note: ', clean(note))),
       '',
       ...steps.flatMap((step, index) => labelled(`${index + 1}. `, step)),

@@ -6,7 +6,7 @@ import { camelCase, type Expression, layOut, literal, mapKey, pascalCase, snakeC
 
 export interface Variable {
   readonly name: string;
-  /** Rancher never shows the value, so the user has to give it. Any other stays as it is in Rancher. */
+  /** The user has to give the value. Any other stays as it is in Rancher. */
   readonly required: boolean;
 }
 
@@ -30,7 +30,10 @@ const SECRET_WORD = '(password|passwd|token|secret|(access|secret|private|api)[_
 /** Free text, such as a cloud-config, can hold secrets that no field is marked for. */
 const HOLDS_SECRET = new RegExp(`PRIVATE KEY|${SECRET_WORD}"?\\s*[:=](?!\\s*"?(true|false)\\b)`, 'i');
 const NAMES_SECRET = new RegExp(`${SECRET_WORD}$`, 'i');
-const REFERRING_FIELD = /(^|\.)(cloud_credential_\w+|node_template_id|cluster_id|machine_config\[0\]\.name)$/;
+const REFERRING_FIELD =
+  /(^|\.)(cloud_credential_\w+|google_credential_secret|node_template_id|cluster_id|machine_config\[0\]\.name)$/;
+/** A cluster driver's settings are replaced whole, so every update has to bring their hidden secrets along. */
+const DRIVER_SETTING = /^(aks|eks|gke|oke)_config\[/;
 const COLLECTIONS: Partial<Record<Attribute['type'], readonly [type: string, empty: string]>> = {
   list: ['list(string)', '[]'],
   map: ['map(string)', '{}'],
@@ -116,7 +119,7 @@ class StackWriter {
         if (field.kind !== 'attribute') return [camelCase(name), this.nested(field, value, place)];
         const isSecret = field.sensitive || (isNamedSecret && name === 'value') || holdsSecret(value);
         const reference = REFERRING_FIELD.test(place.path) ? this.references.get(value) : undefined;
-        return [camelCase(name), reference ?? (isSecret ? this.variable(field, name, place) : plain(value))];
+        return [camelCase(name), reference ?? (isSecret ? this.variable(field, place) : plain(value))];
       }),
     );
   }
@@ -129,10 +132,11 @@ class StackWriter {
     return isSingle ? (elements[0] ?? new Map()) : elements;
   }
 
-  /** A value that was typed a little differently would replace machines, so one that Rancher shows is not asked for. */
-  private variable(field: Attribute, fieldName: string, { owner, path, kept }: Place): string {
-    const name = this.unique(`${owner} ${fieldName}`);
-    const required = field.writeOnly === true;
+  /** A value that was typed a little differently would replace machines or lock Rancher out, so none is asked for. */
+  private variable(field: Attribute, { owner, path, kept }: Place): string {
+    const steps = path.replace(/\[\d+\]/g, '').split('.');
+    const name = this.unique([owner, ...(steps.length > 2 ? steps.slice(-2) : steps.slice(-1))].join(' '));
+    const required = field.writeOnly === true && DRIVER_SETTING.test(path);
     const [type, empty] = COLLECTIONS[field.type] ?? ['string', "''"];
     this.variables.push({ name, required });
     if (!required) kept.push(path);
