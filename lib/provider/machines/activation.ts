@@ -47,7 +47,9 @@ export async function ensureActive(
         (error) => isRancherError(error, 'conflict'),
         () => api.action(id, 'activate', undefined, { repeatable: true }),
       )
-      .catch((error: unknown) => {
+      .catch(async (error: unknown) => {
+        // Rancher refuses the action for a driver that is active: by an attempt whose reply was lost, or by someone else.
+        if (isRancherError(error, 'refused', 'forbidden') && (await api.get(id))?.active === true) return;
         if (!isRancherError(error, 'forbidden') && !(isRancherError(error) && error.code === 'ActionNotAvailable'))
           throw error;
         throw new DiagnosticError(

@@ -68,6 +68,20 @@ describe('a driver', () => {
     expect([fault.hits, simulator.snapshot().cloudCredential.length]).toEqual([2, 1]);
   });
 
+  test('that two resources activate at once serves both', async () => {
+    const { simulator, rancher } = await start();
+    const named = (name) => rancher.create(CREDENTIAL, { ...credentialOf('openstack'), name });
+    await Promise.all([named('east'), named('west')]);
+    expect(simulator.snapshot().cloudCredential).toHaveLength(2);
+  });
+
+  test('is activated although the reply is lost', async () => {
+    const { simulator, rancher } = await start();
+    const fault = simulator.faults.add({ method: 'POST', path: '/v3/nodeDrivers', status: 500, afterWrite: true });
+    await rancher.create(CREDENTIAL, credentialOf('openstack'));
+    expect([fault.hits, simulator.snapshot().cloudCredential.length]).toEqual([1, 1]);
+  });
+
   test('that Rancher lacks is named', async () => {
     const { rancher } = await start();
     const template = { name: 'cx', hetzner_config: { api_token: 'hetzner-token' } };
