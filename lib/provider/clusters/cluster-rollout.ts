@@ -65,8 +65,12 @@ function isHosted(document: JsonObject): boolean {
   return Object.keys(document).some((key) => HOSTED_CONFIG.test(key) && objectAt(document, key));
 }
 
+export function hasNeverRun(document: JsonObject): boolean {
+  return needsJoining(document) || !stringAt(document, 'version', 'gitVersion');
+}
+
 /** Whether the cluster gets nowhere until nodes join it, or someone imports it, which both come after this apply. */
-export function needsJoining(document: JsonObject): boolean {
+function needsJoining(document: JsonObject): boolean {
   if (objectAt(document, 'rancherKubernetesEngineConfig')) {
     return !objectsAt(document, 'conditions').some(({ type, status }) => type === 'Provisioned' && status === 'True');
   }

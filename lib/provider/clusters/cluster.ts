@@ -11,7 +11,7 @@ import { norman } from '../core/norman-store';
 import type { Operation } from '../core/operation';
 import { resourceOf } from '../core/resource';
 import { type ClusterFields, clusterFields, clusterSettings } from './cluster-fields';
-import { clusterRollout, needsJoining } from './cluster-rollout';
+import { clusterRollout, hasNeverRun } from './cluster-rollout';
 import { activateEngine, prepareHosted } from './hosted/write';
 import { currentKubeconfig, kubeconfigFields } from './kubeconfig';
 import { projectIds } from './projects';
@@ -57,8 +57,8 @@ const declaration = declare({
     withoutServerAdditions(withoutTemplateEffects(document, prior), prior.rke_config as Cluster['rke_config']),
   async observe(state, document, operation, prior) {
     const observed = await observe(state, document, operation, true);
-    // An import of what a killed run left: the next apply has yet to make the join commands.
-    const unfinished = !('name' in prior) && !observed.cluster_registration_token && needsJoining(document);
+    // An import of what a killed run left: the next apply has yet to make the join commands, and to wait.
+    const unfinished = !('name' in prior) && !observed.cluster_registration_token && hasNeverRun(document);
     return unfinished ? { ...observed, rollout_pending: true } : observed;
   },
   awaitRemoval: ({ id, name }, operation) =>

@@ -20,6 +20,6 @@ export function census(simulator, secrets: string[]): Record<string, number> {
     if (count > 0) counts[name] = (counts[name] ?? 0) + count;
   }
   for (const secret of secrets)
-    counts[`"${secret}"`] = Number(text.includes(JSON.stringify(secret.trim()).slice(1, -1)));
+    counts[`"${withoutChance(secret)}"`] = Number(text.includes(JSON.stringify(secret.trim()).slice(1, -1)));
   return counts;
 }
