@@ -48,12 +48,12 @@ async function objectionTo(sent, patchType?) {
   return reply.status < 300 ? undefined : reply.data.message;
 }
 
-/** The test files that may have the provider or the command line write a provisioning cluster. */
+/** The test files that must have a record: those that may write a provisioning cluster, and need no Terraform. */
 function senders() {
-  return ['provider', 'faults', 'cli', 'releases', 'e2e']
+  return ['provider', 'faults', 'cli']
     .flatMap((folder) => sourcesIn(join(TESTS, folder)))
     .filter(
-      (file) => file.endsWith('.test.ts') && /cluster_v2|rke2|k3s|samples|examples/i.test(readFileSync(file, 'utf8')),
+      (file) => file.endsWith('.test.ts') && /cluster_v2|support\/(rke2|samples)/.test(readFileSync(file, 'utf8')),
     );
 }
 
@@ -108,11 +108,11 @@ describe("a real API server with Rancher's CRDs", () => {
       expect(unrecorded()).toEqual([]);
     }, 1_200_000);
 
-    test('the record has the examples, the fault sweep and the tests of the resource', () => {
+    test('the record has the samples, the fault sweep and the tests of the resource', () => {
       const { writes } = readRecord();
       expect(writes.map(({ file }) => relative(TESTS, file))).toEqual(
         expect.arrayContaining([
-          'e2e/examples.test.ts',
+          'provider/samples.test.ts',
           'faults/sweep.test.ts',
           'provider/provisioning/cluster.test.ts',
         ]),
