@@ -6,6 +6,7 @@ import { ClusterObserver, type ClusterRef, type ClusterSnapshot, parseClusterNam
 import { assessProvisioned, type ProvisionedExpectations } from './provisioned/assess';
 import { checkSpecError } from './provisioned/dead-ends';
 import { readProvisioningCluster } from './provisioned/observe';
+import { checkReferences, referencesOf } from './provisioned/references';
 import { ifVisible, judgeError } from './unanswered';
 import type { Verdict } from './verdict';
 import { type WaitControls, waitFor } from './wait';
@@ -19,6 +20,8 @@ export interface ClusterWait extends ClusterExpectations, WaitControls<ClusterSn
    * @default - the reference
    */
   readonly name?: string;
+  /** A reason that the caller may know of why a cluster that is not ready never will be. */
+  readonly checkDeadEnd?: (snapshot: ClusterSnapshot) => Verdict | undefined;
 }
 
 const GONE: Verdict = {
@@ -42,18 +45,31 @@ export async function waitForCluster(
 ): Promise<ClusterSnapshot> {
   const observer = new ClusterObserver(ref);
   let name = wait.name ?? parseClusterName(ref)?.name ?? ref;
-  const { snapshot } = await waitFor<{ snapshot?: ClusterSnapshot }>({
+  let hasItsObjects = false;
+  const { snapshot } = await waitFor<{ snapshot?: ClusterSnapshot; broken?: Verdict }>({
     ...wait,
     get subject() {
       return `cluster "${name}"`;
     },
     goal: 'be ready',
     async observe(signal) {
-      const snapshot = await observer.look(client.withoutRetries().withSignal(signal));
+      const poller = client.withoutRetries().withSignal(signal);
+      const snapshot = await observer.look(poller);
       name = snapshot?.name ?? name;
-      return { snapshot };
+      if (hasItsObjects || snapshot?.evidence.api !== 'v1') return { snapshot };
+      const references = referencesOf(snapshot.evidence.cluster as unknown as JsonObject);
+      // A fault of any other shows in the cluster's conditions.
+      const unreported = references.filter(({ user }) => user === 'planner');
+      const broken = await checkReferences(poller, unreported);
+      hasItsObjects = !broken;
+      return { snapshot, broken };
     },
-    assess: ({ snapshot }) => (snapshot ? assessCluster(snapshot, wait) : GONE),
+    assess({ snapshot, broken }) {
+      if (!snapshot) return GONE;
+      const verdict = assessCluster(snapshot, wait);
+      const isDecided = verdict.state === 'ready' || verdict.state === 'failed';
+      return isDecided ? verdict : { ...verdict, ...(broken ?? wait.checkDeadEnd?.(snapshot)) };
+    },
     assessError: allowForNewAccess,
     onProgress: (progress) => wait.onProgress?.({ ...progress, snapshot: progress.snapshot?.snapshot }),
   });

@@ -19,6 +19,7 @@ import { resourceOf } from '../core/resource';
 import { deleteReleasedConfigs } from '../machines/machine-config-users';
 import { type ClusterFields, clusterFields } from './cluster-fields';
 import { planCluster } from './cluster-plan';
+import { awaitReferences } from './references';
 import { rkeConfigFields } from './rke-config';
 
 type Cluster = State<ClusterFields>;
@@ -49,6 +50,7 @@ const provisioningCluster = declare({
   version: 1,
   upgrade: withSelectorConfigsAsYaml,
   plan: ({ prior, planned }, call) => planCluster(prior, planned, call),
+  beforeWrite: awaitReferences,
   prepare,
   async afterWrite(written, operation) {
     const { prior, document } = written;
