@@ -1,11 +1,15 @@
+import { agentRules } from './checks/agents';
 import { airGapRules } from './checks/air-gap';
+import { airGapWorkloadRules } from './checks/air-gap-workloads';
 import { clusterSettingRules } from './checks/cluster-settings';
 import { componentRules } from './checks/components';
 import { healthRules } from './checks/health';
+import { machineFileRules } from './checks/machine-files';
 import { nameRules } from './checks/names';
 import { networkRules } from './checks/network';
 import { operationRules } from './checks/operations';
 import { optionRules } from './checks/options';
+import { referenceRules } from './checks/references';
 import { rke1Rules } from './checks/rke1';
 import { roleRules } from './checks/roles';
 import { sizeRules } from './checks/sizes';
@@ -22,15 +26,15 @@ export const RULES_BY_TOPIC: Readonly<Record<string, readonly Rule[]>> = {
   Versions: versionRules,
   'Kubernetes components': componentRules,
   Networks: networkRules,
-  'Options and YAML': optionRules,
+  'Options and YAML': [...optionRules, ...machineFileRules],
   'Health checks': healthRules,
   'Snapshots and upgrades': operationRules,
   Sizes: sizeRules,
   vSphere: [...vsphereRules, ...vsphereAddonRules],
   Windows: windowsRules,
   RKE1: rke1Rules,
-  'Other settings': clusterSettingRules,
-  'Air gap': airGapRules,
+  'Other settings': [...clusterSettingRules, ...agentRules, ...referenceRules],
+  'Air gap': [...airGapRules, ...airGapWorkloadRules],
 };
 
 export const RULES: readonly Rule[] = Object.values(RULES_BY_TOPIC).flat();

@@ -105,3 +105,8 @@ export function argumentLists(config: Field): Field[] {
           .flatMap((list) => (Array.isArray(list.value) ? list.items : list)),
   );
 }
+
+/** How the cluster agent and the Fleet agent are deployed. */
+export function agentCustomizationsOf(config: Field): Field[] {
+  return ['cluster', 'fleet'].flatMap((agent) => config.get(`${agent}_agent_deployment_customization`).blocks);
+}

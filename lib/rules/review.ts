@@ -46,13 +46,17 @@ for (const rule of RULES) {
 export function review(subject: Subject, options: ReviewOptions = {}): Problem[] {
   const input = inputOf(subject, options);
   const asDeployed = input.prior && { ...input, config: input.prior, related: subject.priorRelated ?? input.related };
-  const problems = rulesFor(subject, options).flatMap((rule) => {
+  const ofRevisions = revisionChecks(input, options).flatMap(([rule, revision]) =>
+    [...rule.check(revision)].map((finding) => word(rule, finding, [])),
+  );
+  const own = rulesFor(subject, options).flatMap((rule) => {
     const findings = [...rule.check(input)];
     // Judging the deployed values afresh, rather than comparing one attribute, keeps an error whose own value is
     // unchanged but which a change elsewhere brings about, such as a cloud provider that a new version lacks.
     const deployed = findings.length > 0 && asDeployed ? [...rule.check(asDeployed)] : [];
     return findings.map((finding) => word(rule, finding, deployed));
   });
+  const problems = [...own, ...ofRevisions];
   return [
     ...problems.filter(({ severity }) => severity === 'error'),
     ...problems.filter(({ severity }) => severity === 'warning'),
@@ -63,7 +67,27 @@ export function review(subject: Subject, options: ReviewOptions = {}): Problem[]
 /** The server facts that `review` could use for this resource. */
 export function factsNeeded(subject: Subject, options: ReviewOptions = {}): ServerFact[] {
   const input = inputOf(subject, options);
-  return [...new Set(rulesFor(subject, options).flatMap((rule) => rule.needs?.(input) ?? []))];
+  const checks = [
+    ...rulesFor(subject, options).map((rule) => [rule, input] as const),
+    ...revisionChecks(input, options),
+  ];
+  return [...new Set(checks.flatMap(([rule, part]) => rule.needs?.(part) ?? []))];
+}
+
+/** Whether the server can make a cluster is asked of the template itself, and of each cluster when it is made. */
+const NOT_FOR_REVISIONS = ['rke1-removed', 'version-not-offered'];
+
+/** A new revision of a cluster template is judged as the cluster that it describes. Old ones stay for their clusters. */
+function revisionChecks(template: RuleInput, options: ReviewOptions): (readonly [Rule, RuleInput])[] {
+  const type = 'rancher2_cluster';
+  const deployed = template.prior?.get('template_revisions').items.map((revision) => revision.get('name').text) ?? [];
+  return template.config.get('template_revisions').items.flatMap((revision) => {
+    const name = revision.get('name').text;
+    if (name === undefined || deployed.includes(name)) return [];
+    const cluster: RuleInput = { ...template, type, config: revision.get('cluster_config'), prior: undefined };
+    const rules = rulesFor({ type }, options).filter(({ id }) => !NOT_FOR_REVISIONS.includes(id));
+    return rules.map((rule) => [rule, cluster] as const);
+  });
 }
 
 /** Reports the ids that name no rule. */
@@ -78,7 +102,7 @@ function reviewAcknowledged(ids: readonly string[]): Problem[] {
     });
 }
 
-function rulesFor({ type }: Subject, { acknowledged = [] }: ReviewOptions): Rule[] {
+function rulesFor({ type }: Pick<Subject, 'type'>, { acknowledged = [] }: ReviewOptions): Rule[] {
   return (RULES_BY_TYPE.get(type) ?? []).filter(({ id }) => !acknowledged.includes(id));
 }
 

@@ -3,6 +3,7 @@ import type { Field } from './field';
 export type ResourceType =
   | 'rancher2_app_v2'
   | 'rancher2_catalog_v2'
+  | 'rancher2_cloud_credential'
   | 'rancher2_cluster'
   | 'rancher2_cluster_v2'
   | 'rancher2_machine_config_v2'
@@ -24,6 +25,8 @@ export interface Related {
   readonly nodePools?: readonly { readonly pool: Configuration; readonly template?: Configuration }[];
   /** For a `rancher2_cluster_v2`: the `rancher2_machine_config_v2` of each pool, by the pool's name. */
   readonly machineConfigs?: Readonly<Record<string, Configuration | undefined>>;
+  /** For a `rancher2_app_v2`: the `rancher2_cluster` or `rancher2_cluster_v2` that it goes into. */
+  readonly hostCluster?: { readonly type: string; readonly values: Configuration };
 }
 
 /** An RKE2 or K3s release, with the configuration keys that Rancher passes on to it. */

@@ -35,7 +35,7 @@ An id that names no rule draws a warning.
 | Stage | Sees | Does not see |
 | --- | --- | --- |
 | Synth | Literal values; a cluster's pools with their templates and machine configs | Tokens, the server, what is deployed |
-| Plan | Known values; what is deployed; the server's version, releases and settings; machine configs that exist | Values known only after apply; the node pools of an RKE1 cluster |
+| Plan | Known values; what is deployed; the server's version, releases and settings; machine configs that exist; an app's cluster | Values known only after apply; the node pools of a new RKE1 cluster |
 
 An unknown value is skipped, never guessed. Terraform plans each change again during apply, when all of its values are
 known, so such a value is still checked before it is sent.
@@ -43,6 +43,26 @@ known, so such a value is still checked before it is sent.
 The provider asks the server only for the facts that the planned resources need, once a run. If one cannot be had, the
 other rules still run and one warning says so. The exception is Rancher's version: during an outage, no new RKE1
 resource is planned without it.
+
+A new revision of a \`cluster_template\` is judged by the rules for \`cluster\`.
+
+### RKE1 node pools in HCL
+
+Node pools are resources of their own, and Terraform never tells a provider that it has seen the last one. So the rules
+that need all pools (\`role-coverage\`, \`etcd-quorum\`, \`duplicate-name\`, \`health-check-etcd\`) run in \`rancher2_cluster_sync\`:
+
+| When | What happens |
+| --- | --- |
+| A plan, if the sync exists and \`node_pool_ids\` lists every pool of the cluster | The pools are judged as they will be |
+| The wait, once all machines are built and a role has had no pool or node for two more minutes | It ends with \`role-coverage\` |
+| The end of the wait | The other findings are warnings |
+
+A custom node counts for its roles, and one in \`node_names\` is waited for.
+
+### Objects that a cluster names
+
+No rule asks whether a secret, config map, cloud credential or Pod Security template exists, because the same apply may
+make it. The provider [looks for them at apply](waiting.md#objects-that-a-cluster-names).
 
 ## What counts as the internet
 
@@ -60,6 +80,9 @@ provider "rancher2" {
 
 A name in \`internal_hosts\` covers every name below it. These are internal without being listed: the registry, Rancher
 itself, private addresses, names without a dot, and names under endings such as \`.local\`, \`.internal\` and \`.test\`.
+
+An image is fine if the cluster mirrors its registry. In chart values, only an image that names its registry is judged,
+and not under \`enabled: false\` or a \`global\` registry. An app's images are not judged in a cluster that Rancher did not make.
 `;
 
 function row({ id, severity, types, description }: Rule): string {

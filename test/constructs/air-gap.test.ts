@@ -38,6 +38,20 @@ describe('AirGap', () => {
     expect(warningsOf(stack)).toEqual([]);
   });
 
+  test("refuses a chart's public image unless the cluster mirrors its registry", () => {
+    const withChart = (mirrors) => {
+      const stack = airGapped({ mirrors });
+      const values = { image: 'quay.io/team/web:1' };
+      new Rke2Cluster(stack, 'prod', { kubernetesVersion: RKE2 }).addHelmChart('web', {
+        repository: 'rancher-charts',
+        values,
+      });
+      return stack;
+    };
+    expect(() => synth(withChart(['docker.io']))).toThrow(/quay\.io.*\[air-gap-chart-values\]/);
+    expect(warningsOf(withChart(['quay.io']))).toEqual([]);
+  });
+
   test('comes first among the registries of an RKE1 cluster', () => {
     const stack = airGapped();
     new Rke1Cluster(stack, 'prod', { registries: [{ host: 'other.test' }] });

@@ -67,7 +67,7 @@ describe('the rules at synth', () => {
       (_, stack) =>
         new NodeTemplateBinding(stack, 'raw', {
           name: 'a',
-          cloudCredentialId: 'c',
+          cloudCredentialId: 'cattle-global-data:cc-abcde',
           vsphereConfig: { datacenter: '/dc1' },
         }),
       'vsphere-clone-source',

@@ -1,5 +1,6 @@
 import { airGap, releases } from './mistakes';
 import { app, catalog, CONTROL, driver, edit, imported, machine, nodePool, OPTIONS, rke1, rke2 } from './subjects';
+import { AGENT, clusterTemplate, credential, FILES, inCluster, REVISION } from './subjects';
 import { SERVICES, template, VERSION, WINDOWS, windowsPool, withMachine, withPools, WORKERS } from './subjects';
 
 const stock = { airGap, server: { settings: { 'system-default-registry': '' } } };
@@ -13,7 +14,7 @@ const ranges = (services, pods, dns) => ({
 /** Configurations that work, and so must draw no finding at all. */
 // prettier-ignore
 export const CORRECT = [
-  ...[template, machine, nodePool, rke1, imported, rke2, catalog, app, driver].flatMap((make) => [
+  ...[template, machine, nodePool, rke1, imported, rke2, catalog, app, driver, credential, clusterTemplate].flatMap((make) => [
     [`a plain ${make().type}`, make()],
     [`a deployed ${make().type}`, edit(make, {}, {})],
   ]),
@@ -78,4 +79,35 @@ export const CORRECT = [
   ["the server's system registry", rke1({}, { airGap, server: { settings: { 'system-default-registry': 'registry.example.com:5000' } } })],
   ['a mirror for everything', rke2({ 'rke_config.registries.mirrors': [{ hostname: '*', endpoints: ['https://registry.example.com'] }], 'rke_config.additional_manifest': 'spec: { containers: [{ image: quay.io/a/b }] }' }, stock)],
   ['a disabled repository', catalog({ enabled: false }, { airGap })],
+  ...[
+    'image: { repository: rancher/nginx, tag: "1.27" }',
+    'image: "nginx:1.27"',
+    'image: registry.example.com:5000/quay.io/a/b',
+    'image: { registry: registry.example.com, repository: quay.io/a/b }',
+    'global: { imageRegistry: registry.example.com }\nimage: { registry: ghcr.io }',
+    'metrics: { enabled: false, image: quay.io/a/b, url: "https://grafana.com" }',
+    'image: docker.io/library/nginx',
+    'grafana: { root_url: "https://grafana.example.org" }\nrules: { runbookUrl: "https://runbooks.example.org" }',
+    'podAnnotations: { source: "https://github.com/a/b" }\ningress: { host: www.example.org }',
+    'url: "http://loki.logging.svc.cluster.local:3100"\nendpoint: "https://{{ .Values.host }}.example.org"',
+  ].map((values) => [`the values ${values} in an air gap`, app({ values }, { airGap, ...inCluster(rke2({ 'rke_config.registries.mirrors': [{ hostname: 'docker.io' }] })) })]),
+  ['an image for a cluster whose mirrors are not known', app({ values: 'image: quay.io/a/b' }, { airGap })],
+  ['an image for an imported cluster', app({ values: 'image: quay.io/a/b' }, { airGap, ...inCluster(imported()) })],
+  ["a component's image from the system registry", rke2({ [OPTIONS]: 'pause-image: rancher/pause:3.9' }, { airGap })],
+  ['labels that a kubelet may set', rke2({ [`${WORKERS}.machine_labels`]: { 'topology.kubernetes.io/zone': 'a', 'node.kubernetes.io/pool': 'b', 'notkubernetes.io/c': 'c' } })],
+  ['smaller ranges for nodes', rke2({ [OPTIONS]: 'cluster-cidr: 10.42.0.0/24\nkube-controller-manager-arg: [node-cidr-mask-size=27]' })],
+  ['arguments with spaces in their values', rke2({ [OPTIONS]: 'kube-apiserver-arg: ["oidc-username-prefix=a b", "profiling"]' })],
+  ['files and their selectors', rke2({
+    [OPTIONS]: 'audit-policy-file: "kind: Policy"\ncloud-provider-config: secret://fleet-default:cloud',
+    [`${FILES}.machine_label_selector.match_expressions`]: [{ operator: 'NotIn', values: ['a'] }, { operator: 'DoesNotExist', values: [] }],
+    [`${FILES}.file_sources`]: [{ secret: { name: 'a.b', default_permissions: '644' }, configmap: null }],
+  })],
+  ['a chart with no values', rke2({ 'rke_config.chart_values': 'rke2-calico:\nrke2-coredns: {}' })],
+  ['a credential kept as a secret beside the cluster', rke2({ cloud_credential_secret_name: 'vcenter' })],
+  ['a vCenter with an IPv6 address', credential({ 'vsphere_credential_config.vcenter': '[fd00::1]' })],
+  ["an agent's scheduling", rke2({ [AGENT]: {
+    append_tolerations: [{ operator: 'Exists', value: '' }, { effect: 'NoExecute', seconds: 60 }],
+    scheduling_customization: { priority_class: { value: 1e9 }, pod_disruption_budget: { min_available: '0', max_unavailable: '50%' } },
+  } })],
+  ['an old revision that clusters still follow', edit(clusterTemplate, { [`${REVISION}.cloud_provider.name`]: 'aws' }, {})],
 ];

@@ -1,4 +1,5 @@
 import { app, catalog, CONTROL, driver, edit, imported, machine, nodePool, OPTIONS, rke1, rke2 } from './subjects';
+import { AGENT, clusterTemplate, credential, FILES, inCluster, REVISION } from './subjects';
 import { SERVICES, template, VERSION, WINDOWS, windowsPool, withMachine, withPools, WORKERS } from './subjects';
 
 const POOLS = 'rke_config.machine_pools';
@@ -7,6 +8,10 @@ const HEALS = 'unhealthy_node_timeout_seconds';
 const S3 = 'rke_config.etcd.s3_config';
 const CRON = 'rke_config.etcd.snapshot_schedule_cron';
 const DIRECTORIES = 'rke_config.data_directories.0';
+const EXPRESSION = `${FILES}.machine_label_selector.match_expressions.0`;
+const SCHEDULING = `${AGENT}.scheduling_customization`;
+const LOGIN = 'rke_config.registries.configs.0';
+const MANIFEST = 'rke_config.additional_manifest';
 const MEMORY = 'cluster_agent_deployment_customization.0.override_resource_requirements.0.memory_limit';
 
 export const airGap = { registry: 'registry.example.com:5000', internalHosts: ['.corp.example.com', '20.30.0.0/16'] };
@@ -26,6 +31,8 @@ const stock = {
 };
 const windows = (changes, rest) => rke2({ [WINDOWS]: windowsPool, ...changes }, rest);
 const legacy = { 'vsphere_config.creation_type': 'legacy', 'vsphere_config.clone_from': null };
+const fromIso = (changes, rest) =>
+  machine({ ...legacy, 'vsphere_config.boot2docker_url': 'http://files/a.iso', ...changes }, rest);
 
 /** One wrong value, which draws one finding at that very attribute. */
 const wrong = (finding, make, path, value, words, rest) => [
@@ -50,6 +57,7 @@ export const MISTAKES = [
   wrong('error chart-name', catalog, 'name', 'My Charts', '"my-charts"'),
   wrong('error node-label', rke2, `${WORKERS}.machine_labels.team`, 'blue team', 'not a valid value'),
   wrong('error node-label', nodePool, 'node_taints.0.key', 'a/b/c', 'not a valid key'),
+  [`error node-label at ${WORKERS}.machine_labels.node-role.kubernetes.io/worker`, 'would not start', rke2({ [`${WORKERS}.machine_labels`]: { 'node-role.kubernetes.io/worker': 'true' } })],
 
   [`error role-coverage at ${POOLS}`, 'worker role', rke2({ [`${WORKERS}.quantity`]: 0 })],
   [`error role-coverage at ${POOLS}`, 'etcd role', rke2({ [`${CONTROL}.etcd_role`]: false })],
@@ -103,6 +111,8 @@ export const MISTAKES = [
   wrong('error cluster-dns', rke2, OPTIONS, 'cluster-dns: 10.44.0.10', 'outside'),
   [`error cluster-dns at ${SERVICES}.kubelet.cluster_dns_server`, '10.43.0.10', rke1({ [`${SERVICES}.kube_api.service_cluster_ip_range`]: '10.50.0.0/16', [`${SERVICES}.kube_controller.service_cluster_ip_range`]: '10.50.0.0/16' })],
   wrong('warning service-range-mismatch', rke1, `${SERVICES}.kube_controller.service_cluster_ip_range`, '10.50.0.0/16', 'both the same'),
+  wrong('error pod-range-size', rke1, `${SERVICES}.kube_controller.cluster_cidr`, '10.42.0.0/25', 'would not start'),
+  wrong('warning pod-range-size', rke2, OPTIONS, 'cluster-cidr: 10.42.0.0/23', 'for 2 of the machines'),
   [`error network-change at ${OPTIONS}`, 'calico to cilium', edit(rke2, {}, { [OPTIONS]: 'cni: cilium' })],
   [`error network-change at ${OPTIONS}`, 'Keep 10.60.0.0/16', edit(rke2, { [OPTIONS]: 'cluster-cidr: 10.60.0.0/16' }, { [OPTIONS]: null })],
 
@@ -119,6 +129,18 @@ export const MISTAKES = [
   wrong('error cni', rke2, OPTIONS, 'cni: weave', '"cilium"'),
   wrong('error cni', rke2, OPTIONS, 'cni: [calico, multus]', 'must come first'),
   wrong('error cloud-config', machine, 'vsphere_config.cloud_config', './cloud-init.yaml', 'not its path'),
+  wrong('error option-value', rke2, OPTIONS, 'kubelet-arg: ["--max-pods 250"]', '"max-pods=value"'),
+  wrong('error option-unknown', rke2, OPTIONS, 'node-label: [a=b]', 'machine_labels', releases),
+  wrong('warning chart-values', rke2, 'rke_config.chart_values', 'vCenter: { host: vc }', '"vCenter"'),
+  wrong('warning chart-values', rke2, 'rke_config.chart_values', 'rke2-calico: "mtu: 1400"', 'a map of its values'),
+  wrong('error machine-selector', rke2, `${EXPRESSION}.operator`, 'in', 'Case matters'),
+  [`error machine-selector at ${EXPRESSION}.values`, 'needs values', rke2({ [EXPRESSION]: { operator: 'In' } })],
+  [`error machine-selector at ${EXPRESSION}.values`, 'takes no values', rke2({ [EXPRESSION]: { operator: 'Exists', values: ['a'] } })],
+  wrong('error machine-file', rke2, `${FILES}.file_sources.0`, { secret: { name: 'a' }, configmap: { name: 'b' } }, 'its own entry'),
+  wrong('error machine-file', rke2, `${FILES}.file_sources.0.secret.default_permissions`, 'rw-r--r--', '"0644"'),
+  wrong('error option-file', rke2, OPTIONS, 'audit-policy-file: /etc/audit.yaml', 'Give the content'),
+  wrong('warning option-file', rke2, OPTIONS, 'cloud-provider-config: ./cloud.conf', 'Give the content'),
+  wrong('error option-file', rke2, OPTIONS, 'cloud-provider-config: secret://fleet-default/cloud', '"secret://fleet-default:name"'),
 
   wrong('error health-check-value', nodePool, 'delete_not_ready_after_secs', 86_400_000, 'in seconds'),
   [`error health-check-value at ${WORKERS}.max_unhealthy`, '"40%"', rke2({ [`${WORKERS}.${HEALS}`]: 300, [`${WORKERS}.max_unhealthy`]: 'one' })],
@@ -136,6 +158,7 @@ export const MISTAKES = [
   wrong('error snapshot-target', rke2, `${S3}.endpoint`, 'https://s3.example.com', 'scheme'),
   wrong('error snapshot-target', rke2, `${S3}.bucket`, 'backups/prod', "'folder'"),
   wrong('error snapshot-restore', rke2, 'rke_config.etcd_snapshot_restore.restore_rke_config', 'true', '"all"'),
+  wrong('warning certificate-rotation', rke2, 'rke_config.rotate_certificates.services.0', 'kube-apiserver', '"api-server"'),
   wrong('error rollout-limit', rke1, 'rke_config.upgrade_strategy.max_unavailable_worker', '0%', 'zero'),
   wrong('error rollout-limit', rke2, 'rke_config.upgrade_strategy.worker_concurrency', '10 %', '"10%"'),
   wrong('error rollout-limit', rke2, `${WORKERS}.rolling_update.max_surge`, '0', 'both zero'),
@@ -146,10 +169,13 @@ export const MISTAKES = [
   wrong('error size-unit', template, 'amazonec2_config.root_size', '20480', '"20"'),
   wrong('error driver-number', machine, 'vsphere_config.memory_size', '8GB', 'in MB'),
   wrong('error driver-number', machine, 'vsphere_config.graceful_shutdown_timeout', '-1', 'digits only'),
+  wrong('error driver-number', machine, 'vsphere_config.custom_attributes.0', 'owner=blue', '"101=value"'),
   wrong('error agent-resources', rke2, MEMORY, '512m', '"512Mi"'),
   ['error agent-resources at fleet_agent_deployment_customization.override_resource_requirements.cpu_limit', '"500m"', rke1({ 'fleet_agent_deployment_customization.override_resource_requirements.cpu_limit': '2 cores' })],
 
   wrong('error vsphere-creation-type', template, 'vsphere_config.creation_type', 'Template', 'lower case'),
+  wrong('error vsphere-vcenter', credential, 'vsphere_credential_config.vcenter', 'https://vc.example.com', 'host alone'),
+  wrong('error vsphere-vcenter', machine, 'vsphere_config.vcenter', 'vc.example.com:443', 'vcenter_port'),
   ['error vsphere-clone-source at vsphere_config.clone_from', `'creation_type' to "legacy"`, template({ vsphere_config: {} })],
   ['error vsphere-clone-source at vsphere_config.content_library', 'content library', machine({ 'vsphere_config.creation_type': 'library' })],
   wrong('warning vsphere-legacy-creation', template, 'vsphere_config.creation_type', 'legacy', "ignores 'clone_from'"),
@@ -159,6 +185,7 @@ export const MISTAKES = [
   wrong('warning vsphere-inventory-path', machine, 'vsphere_config.folder', 'dc1/vm/k8s', '"/dc1/vm/k8s"'),
   wrong('warning vsphere-inventory-path', machine, 'vsphere_config.pool', 'c1/Resources/k8s', '"/dc1/host/c1/Resources/k8s"'),
   wrong('warning vsphere-inventory-path', template, 'vsphere_config.network.0', 'VM Network', '"/dc1/network/VM Network"'),
+  wrong('warning vsphere-ignored-setting', machine, 'vsphere_config.cloudinit', 'https://example.org/init', 'cloud_config', { airGap }),
   wrong('warning vsphere-ignored-setting', machine, 'vsphere_config.content_library', 'images', 'no effect'),
   ['warning vsphere-ignored-setting at vsphere_config.datastore', 'no effect', machine({ 'vsphere_config.datastore_cluster': '/dc1/datastore/pod' })],
   wrong('warning vsphere-cloud-provider', rke2, 'rke_config.chart_values', 'rancher-vsphere-csi: { vCenter: { host: a } }', 'no effect'),
@@ -188,6 +215,8 @@ export const MISTAKES = [
   wrong('error rke1-extra-args', rke1, `${SERVICES}.kubelet.extra_args.--max-pods`, '250', 'Write "max-pods"'),
   wrong('warning rke1-default-registry', rke1, 'rke_config.private_registries.1.is_default', true, 'top of the list'),
   wrong('warning rke1-dropped-setting', template, 'amazonec2_config.ssh_keypath', '~/.ssh/id', 'drops'),
+  wrong('warning rke1-dropped-setting', template, 'azure_config.private_address_only', true, 'no_public_ip'),
+  wrong('error cloud-provider-removed', clusterTemplate, `${REVISION}.cloud_provider.name`, 'aws', '"external-aws"'),
 
   ['error auth-endpoint at cluster_auth_endpoint.fqdn', 'ca_certs', rke1({ 'cluster_auth_endpoint.ca_certs': 'PEM' })],
   wrong('error data-directories', rke2, `${DIRECTORIES}.k8s_distro`, '/data/rke2/', 'clean absolute path'),
@@ -199,6 +228,20 @@ export const MISTAKES = [
   ['warning registry-name at rke_config.registries.configs.0.hostname', '"r.example.com/hub"', rke2({ [OPTIONS]: 'system-default-registry: r.example.com/hub', 'rke_config.registries.configs.0.hostname': 'r.example.com' })],
   wrong('error repository-source', catalog, 'url', null, 'no source'),
   wrong('error repository-source', catalog, 'url', 'charts.example.com', 'oci://'),
+  [`error agent-scheduling at ${AGENT}.append_tolerations.0.value`, '"Equal"', rke2({ [`${AGENT}.append_tolerations`]: [{ operator: 'Exists', value: 'a' }] })],
+  wrong('error agent-scheduling', rke1, `${AGENT}.append_tolerations.0.seconds`, 60, '"NoExecute"'),
+  wrong('error agent-scheduling', rke2, `${SCHEDULING}.priority_class.value`, 2e9, 'at most'),
+  wrong('error agent-scheduling', rke2, `${SCHEDULING}.priority_class.preemption_policy`, 'never', '"Never"'),
+  wrong('error agent-scheduling', rke2, `${SCHEDULING}.pod_disruption_budget`, { min_available: '1', max_unavailable: '1' }, 'two limits'),
+  wrong('error agent-scheduling', rke2, `${SCHEDULING}.pod_disruption_budget.min_available`, 'half', '"50%"'),
+  wrong('error reference-form', template, 'cloud_credential_id', 'vcenter', 'the id of a cloud credential'),
+  wrong('error reference-form', nodePool, 'node_template_id', 'ubuntu', 'the id of a node template'),
+  wrong('error reference-form', app, 'cluster_id', 'fleet-default/prod', 'cluster_v1_id'),
+  wrong('error reference-form', rke2, 'cloud_credential_secret_name', 'My vCenter', 'the id of a cloud credential'),
+  wrong('error reference-form', rke2, `${WORKERS}.machine_config.name`, 'fleet-default/nc-ubuntu-abcde', "the 'name' of a machine config"),
+  wrong('error reference-form', rke2, `${LOGIN}.auth_config_secret_name`, 'local.fleet-default/login', 'without its cluster'),
+  wrong('error certificate-text', rke2, `${LOGIN}.ca_bundle`, btoa('-----BEGIN CERTIFICATE-----'), 'in base64'),
+  ['warning certificate-text at local_auth_endpoint.ca_certs', 'a path', rke2({ local_auth_endpoint: { fqdn: 'a', ca_certs: 'certs/ca.pem' } })],
 
   ['error air-gap-iso at vsphere_config.boot2docker_url', 'releases.rancher.com', template(legacy, { airGap })],
   ['error air-gap-iso at vsphere_config.boot2docker_url', 'api.github.com', machine({ ...legacy, 'vsphere_config.boot2docker_url': '' }, { airGap })],
@@ -206,14 +249,25 @@ export const MISTAKES = [
   wrong('error air-gap-docker-install', template, 'engine_install_url', 'https://get.docker.com', '"none"', { airGap: {} }),
   wrong('warning air-gap-docker-install', template, 'engine_install_url', 'https://get.docker.com', 'looks air-gapped (it is so)', { server: { airGapSigns: ['it is so'] } }),
   wrong('error air-gap-cloud-init', machine, 'vsphere_config.cloud_config', 'runcmd:\n- curl https://get.helm.sh/a\n- curl https://get.helm.sh/b', 'get.helm.sh', { airGap }),
-  wrong('error air-gap-cloud-init', machine, 'vsphere_config.cloudinit', 'http://8.8.8.8/init', '8.8.8.8', { airGap }),
-  wrong('error air-gap-cloud-init', machine, 'vsphere_config.cloudinit', 'http://notcorp.example.com', 'notcorp', { airGap }),
+  wrong('error air-gap-cloud-init', fromIso, 'vsphere_config.cloudinit', 'http://8.8.8.8/init', '8.8.8.8', { airGap }),
+  wrong('error air-gap-cloud-init', fromIso, 'vsphere_config.cloudinit', 'http://notcorp.example.com', 'notcorp', { airGap }),
   ['error air-gap-registry at rke_config.private_registries', 'docker.io', rke1({}, stock)],
   [`error air-gap-registry at ${OPTIONS}`, 'docker.io', rke2({}, stock)],
   wrong('error air-gap-registry', rke2, 'rke_config.registries.mirrors.0.endpoints.0', 'https://mirror.gcr.io', 'mirror.gcr.io', { airGap }),
   wrong('error air-gap-addons', rke1, 'rke_config.addons_include.0', 'https://raw.githubusercontent.com/a.yaml', 'githubusercontent', { airGap }),
   wrong('error air-gap-addons', rke2, 'rke_config.additional_manifest', 'kind: HelmChart\nspec: { repo: "https://charts.jetstack.io" }', 'jetstack', { airGap }),
   wrong('error air-gap-addons', rke2, 'rke_config.additional_manifest', 'spec: { template: { spec: { containers: [{ image: nginx:1 }] } } }', 'mirror for docker.io', { airGap }),
+  wrong('error air-gap-addons', rke2, MANIFEST, 'kind: HelmChartConfig\nspec: { valuesContent: "image: quay.io/a/b:1" }', 'quay.io', { airGap }),
+  wrong('error air-gap-addons', rke2, MANIFEST, 'kind: HelmChart\nspec: { set: { image.registry: ghcr.io } }', 'ghcr.io', { airGap }),
+  wrong('warning air-gap-addons', rke2, MANIFEST, 'kind: ClusterIssuer\nspec: { acme: { server: "https://acme-v02.api.letsencrypt.org/directory" } }', "'spec.acme.server'", { airGap }),
+  wrong('warning air-gap-addons', rke1, 'rke_config.addons', 'containers: [{ env: [{ name: API_URL, value: "https://api.github.com" }] }]', 'api.github.com', { airGap }),
+  wrong('error air-gap-addons', rke2, OPTIONS, 'pause-image: registry.k8s.io/pause:3.9', 'registry.k8s.io', { airGap }),
+  wrong('error air-gap-addons', rke1, 'rke_config.dns.upstream_nameservers.0', '8.8.8.8', 'DNS', { airGap }),
+  wrong('error air-gap-chart-values', rke2, 'rke_config.chart_values', 'rke2-cilium: { image: { registry: quay.io } }', "'image.registry'", { airGap }),
+  wrong('warning air-gap-chart-values', rke2, 'rke_config.secret_chart_values', 'rke2-cilium: { image: { repository: quay.io/cilium/cilium } }', 'quay.io', { airGap }),
+  wrong('error air-gap-chart-values', app, 'values', 'sidecars: [{ image: "ghcr.io/a/b:1" }]', 'mirror for ghcr.io', { airGap, ...inCluster(rke2()) }),
+  wrong('error air-gap-chart-values', app, 'values', 'global: { imageRegistry: quay.io }', 'quay.io', { airGap, ...inCluster(rke1()) }),
+  wrong('warning air-gap-chart-values', app, 'values', 'alerts: { webhook_url: "https://hooks.slack.com/secret" }', 'points at hooks.slack.com, but', { airGap }),
   wrong('error air-gap-snapshots', rke2, `${S3}.endpoint`, 's3.amazonaws.com', 's3.amazonaws.com', { airGap }),
   ['error air-gap-download at git_repo', 'github.com', catalog({ url: null, git_repo: 'git@github.com:a/b.git' }, { airGap })],
   ['error air-gap-download at url', 'The driver', driver({}, { airGap })],

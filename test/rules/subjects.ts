@@ -49,6 +49,11 @@ export const rke1 = maker('rancher2_cluster', {
 export const imported = maker('rancher2_cluster', { name: 'edge' });
 export const catalog = maker('rancher2_catalog_v2', { name: 'charts', url: 'https://charts.example.com' });
 export const app = maker('rancher2_app_v2', { name: 'web', namespace: 'web', values: 'replicas: 2' });
+export const credential = maker('rancher2_cloud_credential', { vsphere_credential_config: { vcenter: 'vc.test' } });
+export const clusterTemplate = maker('rancher2_cluster_template', {
+  name: 'standard',
+  template_revisions: [{ name: 'v1', cluster_config: { rke_config: rke1().values.rke_config } }],
+});
 export const driver = maker('rancher2_node_driver', { active: true, url: 'https://github.com/a/driver' });
 
 const machine_config = { kind: 'VmwarevsphereConfig', name: 'nc-ubuntu-abcde' };
@@ -72,11 +77,16 @@ export const withPools = (...pools) => ({
 });
 export const withMachine = (pool, changes) => ({ related: { machineConfigs: { [pool]: machine(changes).values } } });
 
+export const inCluster = ({ type, values }) => ({ related: { hostCluster: { type, values } } });
+
 export const CONTROL = 'rke_config.machine_pools.0';
 export const WORKERS = 'rke_config.machine_pools.1';
 export const WINDOWS = 'rke_config.machine_pools.2';
 export const OPTIONS = 'rke_config.machine_global_config';
 export const SERVICES = 'rke_config.services';
+export const FILES = 'rke_config.machine_selector_files.0';
+export const REVISION = 'template_revisions.0.cluster_config.rke_config';
+export const AGENT = 'cluster_agent_deployment_customization';
 export const VERSION = 'rke_config.kubernetes_version';
 
 /** Each finding as `severity rule at place`. */

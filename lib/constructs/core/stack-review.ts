@@ -99,6 +99,7 @@ class Findings {
       });
       return { nodePools };
     }
+    if (type === 'rancher2_app_v2') return { hostCluster: this.clusterBehind(block.cluster_id) };
     const pools = isPlainObject(block.rke_config) ? block.rke_config.machine_pools : undefined;
     const machineConfigs = (Array.isArray(pools) ? pools : []).filter(isPlainObject).map(({ name, machine_config }) => {
       const config = isPlainObject(machine_config) ? this.target(machine_config.name) : undefined;
@@ -107,9 +108,16 @@ class Findings {
     return { machineConfigs: Object.fromEntries(machineConfigs) };
   }
 
-  /** The resource that a plain reference, such as `${rancher2_cluster.prod.id}`, points at. */
+  /** Follows a cluster's id, also by way of its sync. */
+  private clusterBehind(id: unknown): Related['hostCluster'] {
+    const sync = addressOf(id).type === 'rancher2_cluster_sync' ? this.target(id) : undefined;
+    const reference = sync ? sync.cluster_id : id;
+    const cluster = this.target(reference);
+    return cluster && { type: addressOf(reference).type, values: this.known(cluster) };
+  }
+
   private target(reference: unknown): PlainObject | undefined {
-    const [, type = '', name = ''] = /^\$\{(\w+)\.([\w-]+)\.\w+\}$/.exec(String(reference)) ?? [];
+    const { type, name } = addressOf(reference);
     return this.synthesized.resource?.[type]?.[name];
   }
 
@@ -118,4 +126,10 @@ class Findings {
     this.values.set(block, values);
     return values;
   }
+}
+
+/** The resource that a plain reference, such as `${rancher2_cluster.prod.id}`, points at. */
+function addressOf(reference: unknown): { type: string; name: string } {
+  const [, type = '', name = ''] = /^\$\{(\w+)\.([\w-]+)\.\w+\}$/.exec(String(reference)) ?? [];
+  return { type, name };
 }

@@ -9,9 +9,11 @@ import { idField, timeoutsField } from '../core/common-fields';
 import type { ProviderContext } from '../core/context';
 import { explainForbidden } from '../core/observe';
 import { Operation } from '../core/operation';
+import { review, reviewerOf } from '../core/review';
 import { currentKubeconfig, kubeconfigFields } from './kubeconfig';
 import { nodesField, readNodes } from './nodes';
 import { OPERATIONS, operationsOf } from './operations';
+import { checkRoles, reviewPools } from './pool-review';
 import { projectFields, projectIds } from './projects';
 
 const TYPE = 'rancher2_cluster_sync';
@@ -62,8 +64,11 @@ type Sync = State<typeof fields>;
 export const resource: Resource<ProviderContext> = {
   description: 'Waits until a cluster of any kind is ready, and then gives its kubeconfig, projects and nodes.',
   fields,
-  plan: ({ prior, planned }) =>
-    Promise.resolve(prior && waitsAgain(prior, planned) ? { planned: { nodes: UNKNOWN } } : undefined),
+  async plan(change, call) {
+    const { prior, planned } = change;
+    await review(TYPE, change, call);
+    return prior && waitsAgain(prior, planned) ? { planned: { nodes: UNKNOWN } } : undefined;
+  },
   create: sync,
   update: (change, call) =>
     waitsAgain(change.prior, change.planned) ? sync(change, call) : Promise.resolve(change.planned),
@@ -88,14 +93,17 @@ function waitsAgain(prior: Values, planned: Values): boolean {
 async function sync({ prior, planned }: Change, call: ApplyCall<ProviderContext>): Promise<Values> {
   const operation = await Operation.start(prior ? 'update' : 'create', call, planned, MINUTES);
   const state = settle(fields, planned, prior ?? {}) as Sync;
-  await waitForCluster(operation.client, state.cluster_id, {
+  const reviewer = await reviewerOf(call.context);
+  const ready = await waitForCluster(operation.client, state.cluster_id, {
     ...operation.waiting,
+    checkDeadEnd: (snapshot) => checkRoles(snapshot, state.node_names ?? [], reviewer),
     nodePoolIds: state.node_pool_ids?.length ? state.node_pool_ids : undefined,
     nodeNames: state.node_names ?? undefined,
     operations: state.operations ? operationsOf(state.operations.map((name) => name.toLowerCase())) : undefined,
     confirmations: state.state_confirm,
     holdMs: (state.state_confirm - 1) * MS_PER_CONFIRMATION,
   });
+  for (const { summary, detail } of reviewPools(ready, reviewer)) call.report({ severity: 'warning', summary, detail });
   if (state.wait_catalogs) await awaitAllDownloads(state.cluster_id, operation);
   return observe(state, operation);
 }

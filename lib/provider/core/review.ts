@@ -4,11 +4,15 @@ import type { Reviewer } from './review/reviewer';
 
 const reviewers = new WeakMap<ProviderContext, Promise<Reviewer>>();
 
-/** Every plan of a resource passes through here. The rules load with the first plan, so that validation stays quick. */
+/** Every plan of a resource passes through here. */
 export async function review(type: string, change: Change, call: ProviderCall): Promise<void> {
-  const { context } = call;
+  await (await reviewerOf(call.context)).review(type, change, call);
+}
+
+/** The rules load with the first plan, so that validation stays quick. */
+export function reviewerOf(context: ProviderContext): Promise<Reviewer> {
   const reviewer =
     reviewers.get(context) ?? import('./review/reviewer').then(({ Reviewer }) => new Reviewer(context.settings));
   reviewers.set(context, reviewer);
-  await (await reviewer).review(type, change, call);
+  return reviewer;
 }

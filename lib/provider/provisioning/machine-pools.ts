@@ -21,7 +21,7 @@ export const machinePools = blocks(
       { required: true, api: 'machineConfigRef' },
     ),
     cloud_credential_secret_name: string("The id of a cloud credential to use instead of the cluster's."),
-    quantity: int('The number of machines.', { default: 1 }),
+    quantity: int('The number of machines.', { default: 1, min: 0 }),
     autoscaled: bool('Something else sets the size. `quantity` then counts only when the pool is created.', {
       api: false,
     }),

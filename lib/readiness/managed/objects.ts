@@ -63,6 +63,7 @@ export interface NodePool extends V3Object, V3Roles {
   readonly clusterId?: string;
   readonly quantity?: number;
   readonly hostnamePrefix?: string;
+  readonly deleteNotReadyAfterSecs?: number;
 }
 
 export interface ManagedNode extends V3Object, V3Roles {

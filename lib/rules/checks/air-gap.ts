@@ -1,63 +1,7 @@
-import { hostOf, registryOf } from '../addresses';
 import { CLUSTER_TYPES, isRke1, optionOf } from '../clusters';
+import { airGapRule, type Contact, ifSet, mayBeMirrored, REGISTRY } from '../contacts';
 import type { Field } from '../field';
 import { creationTypeOf, MACHINE_TYPES } from '../machines';
-import type { Rule, RuleInput, ServerFact } from '../rule';
-import { siteOf } from '../site';
-
-const REGISTRY = 'system-default-registry';
-
-/** Something that a configuration has fetched from, or sent to, a host. */
-interface Contact {
-  readonly at: Field;
-  readonly address: string | undefined;
-  /** The server's setting that supplies the address, when the configuration leaves it open. */
-  readonly setting?: string;
-  /** The start of a sentence that ends with the host. */
-  readonly action: string;
-  readonly fix: string;
-  /** Something that cannot be seen from here may redirect it. */
-  readonly isDoubtful?: boolean;
-}
-
-function airGapRule(
-  rule: Pick<Rule, 'id' | 'description' | 'types'>,
-  contacts: (input: RuleInput) => Iterable<Contact>,
-): Rule {
-  return {
-    ...rule,
-    severity: 'error',
-    needs(input) {
-      const all = [...contacts(input)];
-      const defaults = all.flatMap(({ setting }): ServerFact[] => (setting ? [`setting:${setting}`] : []));
-      if (input.airGap || (defaults.length === 0 && !all.some(({ address }) => hostOf(address)?.includes('.'))))
-        return defaults;
-      return [...defaults, 'airGapSigns', `setting:${REGISTRY}`];
-    },
-    *check(input) {
-      const site = siteOf(input);
-      if (!site) return;
-      const seen = new Set<string>();
-      for (const { at, address, action, fix, isDoubtful } of contacts(input)) {
-        const host = hostOf(address);
-        if (host === undefined || !site.isOutside(host)) continue;
-        const key = [...at.path, host].join();
-        if (seen.has(key)) continue;
-        seen.add(key);
-        yield {
-          at,
-          cause: `${action} ${host}, but ${site.reason}.`,
-          fix: `${fix} If ${host} can be reached, list it among the air gap's internal hosts.`,
-          severity: site.isDeclared && !isDoubtful ? undefined : 'warning',
-        };
-      }
-    },
-  };
-}
-
-function* ifSet(at: Field, action: string, fix: string): Iterable<Contact> {
-  if (at.text !== undefined) yield { at, address: at.text, action, fix };
-}
 
 const iso = airGapRule(
   {
@@ -109,9 +53,11 @@ const BOOT_DATA = ['cloud_config', 'cloudinit', 'cloud_init', 'userdata', 'user_
 
 const cloudInit = airGapRule(
   { id: 'air-gap-cloud-init', description: 'An internet address in cloud-init or user data.', types: MACHINE_TYPES },
-  function* ({ config }) {
+  function* ({ config, prior }) {
+    const ignored = creationTypeOf(config, prior) === 'legacy' ? undefined : config.get('vsphere_config', 'cloudinit');
     const drivers = config.members.filter(({ key }) => String(key).endsWith('_config'));
     for (const at of drivers.flatMap((driver) => BOOT_DATA.map((name) => driver.get(name)))) {
+      if (at === ignored) continue;
       const code = at.text?.replace(/(^|\s)#.*$|\b(Documentation|xmlns(:\w+)?)=\S+/gm, '') ?? '';
       // A host that is put together from variables cannot be judged.
       for (const [, address] of code.matchAll(/\b(?:https?|ftp):\/\/(?:[^\s/@]+@)?([\w.-]+)(?![\w.\-${%])/gi)) {
@@ -120,13 +66,6 @@ const cloudInit = airGapRule(
     }
   },
 );
-
-/** Whether containerd may be sending pulls for this registry elsewhere. */
-function mayBeMirrored(config: Field, registry: string): boolean {
-  const mirrors = config.get('rke_config', 'registries', 'mirrors');
-  const hostnames = mirrors.items.map((mirror) => mirror.get('hostname'));
-  return mirrors.isUnknown || hostnames.some(({ isUnknown, text }) => isUnknown || text === '*' || text === registry);
-}
 
 const systemImages = airGapRule(
   {
@@ -164,46 +103,6 @@ const systemImages = airGapRule(
   },
 );
 
-/** The images of all containers in a manifest. */
-function imagesIn(field: Field, depth = 0): Field[] {
-  // Aliases can make a document circular, and no kind of workload nests its containers deeper.
-  if (depth > 8) return [];
-  if (/^(initC|c)ontainers$/.test(String(field.key))) return field.items.map((container) => container.get('image'));
-  return [...field.members, ...field.items].flatMap((child) => imagesIn(child, depth + 1));
-}
-
-const addons = airGapRule(
-  {
-    id: 'air-gap-addons',
-    description: 'An add-on manifest, Helm chart or container image that the cluster would fetch from the internet.',
-    types: CLUSTER_TYPES,
-  },
-  function* ({ type, config }) {
-    const rke = config.get('rke_config');
-    const isV2 = type === 'rancher2_cluster_v2';
-    const { documents } = rke.get(isV2 ? 'additional_manifest' : 'addons').yaml;
-    const charts = documents.filter((document) => document.get('kind').text === 'HelmChart');
-    const sources = charts.flatMap((chart) => [chart.get('spec', 'repo'), chart.get('spec', 'chart')]);
-    for (const at of [...rke.get('addons_include').items, ...sources]) {
-      if (at.text?.includes('://')) yield* ifSet(at, 'An add-on would be fetched from', 'Use an internal copy.');
-    }
-    const overrides = rke.get('services').members.map((service) => service.get('image'));
-    for (const at of [...overrides, ...documents.flatMap((document) => imagesIn(document))]) {
-      if (at.text === undefined) continue;
-      const address = registryOf(at.text);
-      if (isV2 && mayBeMirrored(config, address)) continue;
-      yield {
-        at,
-        address,
-        action: 'An image would be pulled from',
-        fix: `Put your registry in the image's name${isV2 ? `, or add a mirror for ${address}` : ''}.`,
-        // Docker itself can be given a mirror, for Docker Hub alone.
-        isDoubtful: !isV2 && address === 'docker.io',
-      };
-    }
-  },
-);
-
 const snapshots = airGapRule(
   { id: 'air-gap-snapshots', description: 'An S3 endpoint for etcd snapshots on the internet.', types: CLUSTER_TYPES },
   function* ({ config }) {
@@ -234,4 +133,4 @@ const downloads = airGapRule(
   },
 );
 
-export const airGapRules = [iso, dockerInstall, cloudInit, systemImages, addons, snapshots, downloads];
+export const airGapRules = [iso, dockerInstall, cloudInit, systemImages, snapshots, downloads];

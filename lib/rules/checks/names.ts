@@ -120,10 +120,17 @@ function isLabelKey(key: string): boolean {
   return name !== '' && LABEL_VALUE.test(name) && parts.length < 2 && parts.every((part) => SUBDOMAIN.test(part));
 }
 
+/** Of the labels that Kubernetes keeps for itself, a kubelet may give its node only these. */
+const KUBERNETES_LABEL = /^([^/]+\.)?(kubernetes|k8s)\.io\//;
+const KUBELET_LABEL = new RegExp(
+  '^(([^/]+\\.)?(kubelet|node)\\.kubernetes\\.io/.+|kubernetes\\.io/(hostname|os|arch)|' +
+    'beta\\.kubernetes\\.io/(os|arch|instance-type)|(topology|failure-domain\\.beta)\\.kubernetes\\.io/(region|zone))$',
+);
+
 const nodeLabel: Rule = {
   id: 'node-label',
   severity: 'error',
-  description: 'A node label or taint that Kubernetes refuses, which keeps the node from registering.',
+  description: 'A node label or taint that Kubernetes or the kubelet refuses, which keeps the node from registering.',
   types: ['rancher2_cluster_v2', 'rancher2_node_pool', 'rancher2_node_template'],
   *check({ config }) {
     const pools = config.get('rke_config', 'machine_pools').items;
@@ -148,6 +155,15 @@ const nodeLabel: Rule = {
       if (value.text !== undefined && !LABEL_VALUE.test(value.text)) {
         yield { at: value, cause: `${quote(value.text)} is not a valid value for a label or taint.`, fix };
       }
+    }
+    for (const at of pools.flatMap((pool) => pool.get('machine_labels').members)) {
+      const key = String(at.key);
+      if (!KUBERNETES_LABEL.test(key) || KUBELET_LABEL.test(key)) continue;
+      yield {
+        at,
+        cause: `A kubelet may not give itself the label ${quote(key)}, and would not start.`,
+        fix: 'Use a prefix of your own or "node.kubernetes.io/", or label the node after it has joined.',
+      };
     }
   },
 };

@@ -1,6 +1,7 @@
 import { contains, overlap, parseAddress, parseRange, type Range } from '../addresses';
-import { CLUSTER_TYPES, distributionOf, isRke1, membersOf, optionOf } from '../clusters';
+import { argumentLists, argumentsOf, CLUSTER_TYPES, distributionOf, isRke1, membersOf, optionOf } from '../clusters';
 import type { Field } from '../field';
+import { poolsOf } from '../pools';
 import { remembered } from '../remembered';
 import type { Rule, RuleInput } from '../rule';
 import { listed, quote } from '../wording';
@@ -140,6 +141,39 @@ const clusterDns: Rule = {
   },
 };
 
+const NODE_PREFIX = 24;
+
+const podCapacity: Rule = {
+  id: 'pod-range-size',
+  severity: 'error',
+  description: 'A pod range that is smaller than the /24 of one node. Too few of those for all machines is a warning.',
+  types: CLUSTER_TYPES,
+  *check(input) {
+    const pods = networkOf(input)?.pods;
+    if (!pods || mayResizeNodeRanges(input)) return;
+    const machines = poolsOf(input).reduce((sum, { quantity = 0 }) => sum + quantity, 0);
+    for (const { text, range } of rangesOf(pods).filter(({ range }) => range[0].kind() === 'ipv4')) {
+      const fix = 'Use a larger range, such as a /16.';
+      const nodes = 2 ** (NODE_PREFIX - range[1]);
+      if (nodes < 1) {
+        const cause = `The pod range ${text} is smaller than a node's /${NODE_PREFIX}, so the controller manager would not start.`;
+        yield { at: pods.at, cause, fix };
+      } else if (nodes < machines) {
+        const cause = `The pod range ${text} holds a /${NODE_PREFIX} for ${nodes} of the machines, and the others would get none.`;
+        yield { at: pods.at, cause, fix, severity: 'warning' };
+      }
+    }
+  },
+};
+
+function mayResizeNodeRanges(input: RuleInput): boolean {
+  const rke1Arguments = input.config.get('rke_config', 'services', 'kube_controller', 'extra_args');
+  return (
+    [rke1Arguments, ...rke1Arguments.members, ...argumentLists(input.config)].some(({ isUnknown }) => isUnknown) ||
+    argumentsOf(input).some(({ name }) => /^(node-cidr-mask-size|allocate-node-cidrs)/.test(name))
+  );
+}
+
 const serviceRanges: Rule = {
   id: 'service-range-mismatch',
   severity: 'warning',
@@ -182,4 +216,4 @@ const change: Rule = {
   },
 };
 
-export const networkRules = [format, cidrOverlap, clusterDns, serviceRanges, change];
+export const networkRules = [format, cidrOverlap, clusterDns, podCapacity, serviceRanges, change];

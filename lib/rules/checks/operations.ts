@@ -90,6 +90,28 @@ const restore: Rule = {
   },
 };
 
+const CERTIFICATES = [
+  ...['admin', 'api-server', 'auth-proxy', 'cloud-controller', 'controller-manager', 'etcd', 'kube-proxy', 'kubelet'],
+  ...['scheduler', 'rke2-server', 'rke2-controller', 'k3s-server', 'k3s-controller'],
+];
+
+const rotation: Rule = {
+  id: 'certificate-rotation',
+  severity: 'warning',
+  description: 'A certificate rotation for a service that Rancher does not know, and passes over.',
+  types: ['rancher2_cluster_v2'],
+  *check({ config }) {
+    for (const at of config.get('rke_config', 'rotate_certificates', 'services').items) {
+      if (at.text === undefined || CERTIFICATES.includes(at.text)) continue;
+      yield {
+        at,
+        cause: `Rancher knows no service ${quote(at.text)}, and rotates no node's certificates for it.`,
+        fix: `Use ${listed(CERTIFICATES.map(quote), 'or')}.`,
+      };
+    }
+  },
+};
+
 const rollout: Rule = {
   id: 'rollout-limit',
   severity: 'error',
@@ -123,4 +145,4 @@ const rollout: Rule = {
   },
 };
 
-export const operationRules = [cron, s3, restore, rollout];
+export const operationRules = [cron, s3, restore, rotation, rollout];

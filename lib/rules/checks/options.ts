@@ -1,4 +1,5 @@
 import {
+  argumentLists,
   CLUSTER_TYPES,
   distributionOf,
   membersOf,
@@ -50,7 +51,8 @@ const yamlSyntax: Rule = {
 const optionValue: Rule = {
   id: 'option-value',
   severity: 'error',
-  description: 'An RKE2 or K3s option whose value is a number or a map, which Rancher drops without a word.',
+  description:
+    'An RKE2 or K3s option whose value is a number or a map, which Rancher drops without a word, or an argument without its `=`.',
   types: ['rancher2_cluster_v2'],
   *check({ config }) {
     for (const at of optionsOf(config)) {
@@ -66,6 +68,12 @@ const optionValue: Rule = {
         yield { at, cause, fix: 'Write each entry as "name=value", not as "name: value".' };
       }
     }
+    for (const at of argumentLists(config)) {
+      const name = /^-*([\w.-]+):?\s+[^\s=]/.exec(at.text ?? '')?.[1];
+      if (name === undefined) continue;
+      const cause = `The argument ${quote(name)} has no "=" before its value, so the component would not start.`;
+      yield { at, cause, fix: `Write "${name}=value", one argument to each entry of the list.` };
+    }
   },
 };
 
@@ -75,6 +83,8 @@ const MOVED = new Map([
   ['etcd-snapshot-schedule-cron', `Set 'snapshot_schedule_cron' in 'etcd' instead.`],
   ['etcd-snapshot-retention', `Set 'snapshot_retention' in 'etcd' instead.`],
   ['etcd-disable-snapshots', `Set 'disable_snapshots' in 'etcd' instead.`],
+  ['node-label', `Set 'machine_labels' on a pool instead.`],
+  ['node-taint', `Set 'taints' on a pool instead.`],
   ['etcd-s3', `Set 's3_config' in 'etcd' instead.`],
 ]);
 
@@ -137,6 +147,25 @@ const cni: Rule = {
   },
 };
 
+const chartValues: Rule = {
+  id: 'chart-values',
+  severity: 'warning',
+  description: "A cluster's chart values that are not filed under the name of a chart, and so reach none.",
+  types: ['rancher2_cluster_v2'],
+  *check({ config }) {
+    for (const name of ['chart_values', 'secret_chart_values']) {
+      for (const at of config.get('rke_config', name).document.members) {
+        if (/^[a-z\d.-]+$/.test(String(at.key)) && (at.isMap || !at.isSet)) continue;
+        yield {
+          at,
+          cause: `Each key of '${name}' is the name of a chart and holds a map of its values, but ${quote(String(at.key))} does not.`,
+          fix: 'Put the values under their chart, such as "rke2-calico" or "rancher-vsphere-cpi".',
+        };
+      }
+    }
+  },
+};
+
 const cloudConfig: Rule = {
   id: 'cloud-config',
   severity: 'error',
@@ -155,4 +184,4 @@ const cloudConfig: Rule = {
   },
 };
 
-export const optionRules = [yamlSyntax, optionValue, optionKey, cni, cloudConfig];
+export const optionRules = [yamlSyntax, optionValue, optionKey, cni, chartValues, cloudConfig];

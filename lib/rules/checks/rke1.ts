@@ -120,6 +120,11 @@ const ignoredDriverField: Rule = {
       if (!at.isSet) continue;
       yield { at, cause: `Rancher drops '${at.key}' and makes a key for each machine.`, fix: 'Remove it.' };
     }
+    const azure = config.get('azure_config');
+    if (azure.get('private_address_only').isSet && azure.get('no_public_ip').isUnset) {
+      const cause = `Rancher drops 'private_address_only', so each machine would get a public address.`;
+      yield { at: azure.get('private_address_only'), cause, fix: `Set 'no_public_ip' instead.` };
+    }
   },
 };
 

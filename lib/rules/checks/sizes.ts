@@ -1,4 +1,4 @@
-import { CLUSTER_TYPES } from '../clusters';
+import { agentCustomizationsOf, CLUSTER_TYPES } from '../clusters';
 import { MACHINE_TYPES } from '../machines';
 import type { Rule } from '../rule';
 import { quote } from '../wording';
@@ -40,7 +40,7 @@ const COUNTS = ['cpu_count', 'ssh_port', 'vcenter_port', 'graceful_shutdown_time
 const wholeNumber: Rule = {
   id: 'driver-number',
   severity: 'error',
-  description: 'A size, count, port or timeout that the node driver cannot read as a whole number.',
+  description: 'A size, count, port, timeout or attribute id that the node driver cannot read as a whole number.',
   types: MACHINE_TYPES,
   *check({ config }) {
     const numbers = [...SIZES, ...COUNTS.map((name) => ({ driver: 'vsphere_config', name, unit: undefined }))];
@@ -53,6 +53,11 @@ const wholeNumber: Rule = {
         fix: `Write digits only${unit ? `, giving the size in ${unit}` : ''}.`,
       };
     }
+    for (const at of config.get('vsphere_config', 'custom_attributes').items) {
+      if (at.text === undefined || /^\d+=/.test(at.text)) continue;
+      const cause = 'The driver takes a custom attribute by its number, not its name, so every machine would fail.';
+      yield { at, cause, fix: 'Write it as "101=value".' };
+    }
   },
 };
 
@@ -64,8 +69,7 @@ const agentResources: Rule = {
   description: 'A CPU or memory amount for an agent that is malformed or plainly in the wrong unit.',
   types: CLUSTER_TYPES,
   *check({ config }) {
-    const amounts = ['cluster', 'fleet']
-      .flatMap((agent) => config.get(`${agent}_agent_deployment_customization`).blocks)
+    const amounts = agentCustomizationsOf(config)
       .flatMap((customization) => customization.get('override_resource_requirements').blocks)
       .flatMap(({ members }) => members);
     for (const at of amounts) {

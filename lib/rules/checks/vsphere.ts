@@ -130,6 +130,13 @@ const ignoredSetting: Rule = {
         fix: `Set 'creation_type' to "library", or remove 'content_library'.`,
       };
     }
+    if (vsphere.get('cloudinit').isSet && type !== undefined && type !== 'legacy') {
+      yield {
+        at: vsphere.get('cloudinit'),
+        cause: `'cloudinit' has no effect with the creation type ${quote(type)}.`,
+        fix: `Give a clone its cloud-init document in 'cloud_config'.`,
+      };
+    }
     if (vsphere.get('datastore').isSet && vsphere.get('datastore_cluster').isSet) {
       yield {
         at: vsphere.get('datastore'),
@@ -140,4 +147,23 @@ const ignoredSetting: Rule = {
   },
 };
 
-export const vsphereRules = [creationType, cloneSource, legacyCreation, inventoryPath, ignoredSetting];
+const vcenter: Rule = {
+  id: 'vsphere-vcenter',
+  severity: 'error',
+  description: 'A vCenter written as a URL or with its port, where the driver takes a host.',
+  types: [...MACHINE_TYPES, 'rancher2_cloud_credential'],
+  *check({ config }) {
+    const blocks = [config.get('vsphere_credential_config'), config.get('vsphere_config')];
+    // A template's own login is stripped when it has a credential.
+    for (const at of config.get('cloud_credential_id').isUnset ? blocks.map((block) => block.get('vcenter')) : []) {
+      if (!/\/|^[^:]+:\d+$/.test(at.text ?? '')) continue;
+      yield {
+        at,
+        cause: `The driver adds the scheme and the port to 'vcenter' itself, so it would not reach this one.`,
+        fix: `Give the host alone, as in "vc.example.com", and any port in 'vcenter_port'.`,
+      };
+    }
+  },
+};
+
+export const vsphereRules = [vcenter, creationType, cloneSource, legacyCreation, inventoryPath, ignoredSetting];

@@ -4,7 +4,7 @@ import { provider } from '../../../lib/provider';
 import { ProviderContext } from '../../../lib/provider/core/context';
 import { review } from '../../../lib/provider/core/review';
 import { type Simulator, startSimulator } from '../../../lib/simulator';
-import { changed, CONTROL, machine, OPTIONS, rke1, rke2, template, VERSION, WORKERS } from '../../rules/subjects';
+import { app, changed, CONTROL, machine, OPTIONS, rke1, rke2, template, VERSION, WORKERS } from '../../rules/subjects';
 import { complete, inProcess } from '../../support/in-process';
 
 const AIR_GAP = { air_gap: { registry: 'registry.example.com', internal_hosts: ['files.example.com'] } };
@@ -185,5 +185,28 @@ describe("a pool's machine config", () => {
     await start();
     const stored = await deployed(windows);
     expect(await verdicts([{ ...machine(), stored }, using(stored)])).toEqual([]);
+  });
+});
+
+describe("an app's public image in an air gap", () => {
+  const custom = (hostname) =>
+    rke2({ rke_config: { registries: { mirrors: [{ hostname, endpoints: ['https://registry.example.com'] }] } } });
+  const appIn = ({ state }) => app({ ...chart, cluster_id: state.cluster_v1_id, values: 'image: quay.io/a/b' });
+  const chart = { repo_name: 'charts', chart_name: 'web' };
+  const offline = { airGap: { registry: 'registry.example.com' } };
+
+  test.each([
+    ['quay.io', []],
+    ['docker.io', ['error air-gap-chart-values']],
+  ])('is judged by the mirror for %s that the cluster has on the server', async (hostname, expected) => {
+    await start(offline);
+    expect(await verdicts([appIn(await deployed(custom(hostname)))], AIR_GAP)).toEqual(expected);
+  });
+
+  test('or by one that the same run adds', async () => {
+    await start(offline);
+    const stored = await deployed(custom('docker.io'));
+    const found = await verdicts([{ ...custom('quay.io'), stored }, appIn(stored)], AIR_GAP);
+    expect(found.filter((verdict) => verdict.includes('air-gap'))).toEqual([]);
   });
 });

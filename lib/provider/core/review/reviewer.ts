@@ -2,15 +2,20 @@ import type { Change } from '../../../plugin/definitions';
 import { type Diagnostic, toDiagnostic } from '../../../plugin/diagnostics';
 import { formatPath, isWhollyKnown, UNKNOWN } from '../../../plugin/values';
 import { isRancherError } from '../../../rancher/errors';
-import { type DeclaredAirGap, factsNeeded, type Problem, review } from '../../../rules';
+import type { ManagedEvidence } from '../../../readiness/managed/objects';
+import { type DeclaredAirGap, factsNeeded, type Problem, review, type Subject } from '../../../rules';
 import type { ProviderCall, Settings } from '../context';
+import { HostClusters } from './host-clusters';
 import { MachineConfigs } from './machine-configs';
+import { deployedCluster, NodePools } from './node-pools';
 import { type Gap, ServerFactSource } from './server-facts';
 
 /** Runs the rules on the plans of one configured provider block. */
 export class Reviewer {
   private readonly facts = new ServerFactSource();
   private readonly machineConfigs = new MachineConfigs();
+  private readonly nodePools = new NodePools();
+  private readonly hostClusters = new HostClusters();
   private readonly airGap: DeclaredAirGap | undefined;
   private readonly acknowledged: readonly string[];
   /** Any rule may yet be acknowledged. Terraform plans again during apply, and an error takes effect then. */
@@ -25,6 +30,10 @@ export class Reviewer {
   }
 
   async review(type: string, change: Change, call: ProviderCall): Promise<void> {
+    if (type === 'rancher2_cluster_sync') return this.reviewListedPools(change, call);
+    if (type === 'rancher2_node_pool') this.nodePools.remember(change);
+    if (type === 'rancher2_cluster' || type === 'rancher2_cluster_v2') this.hostClusters.remember(type, change);
+
     // The configuration, not the plan: what the server has filled in is not the user's mistake.
     const own = { type, values: change.config, prior: change.prior };
     const options = { airGap: this.airGap, acknowledged: this.acknowledged };
@@ -32,9 +41,12 @@ export class Reviewer {
       this.facts.gather(call.context.known ? factsNeeded(own, options) : [], change, call),
       this.machineConfigs.relate(type, change, call),
     ]);
+    const isOffline = this.airGap !== undefined || Boolean(server.airGapSigns?.length);
+    const hasValues = type === 'rancher2_app_v2' && Boolean(change.config.values ?? change.config.secret_values);
+    const host = isOffline && hasValues && { related: { hostCluster: await this.hostClusters.of(change, call) } };
     call.signal.throwIfAborted();
 
-    for (const problem of review({ ...own, ...related }, { ...options, server })) {
+    for (const problem of review({ ...own, ...related, ...host }, { ...options, server })) {
       if (problem.rule === 'unknown-rule') this.sayOnce(this.describe(problem), call);
       else call.report(this.describe(problem));
     }
@@ -44,6 +56,21 @@ export class Reviewer {
       const summary = 'Some rules were not checked, because Rancher did not answer a question about itself';
       this.sayOnce({ severity: 'warning', summary, detail: toDiagnostic(error).summary }, call);
     }
+  }
+
+  reviewDeployedPools(evidence: ManagedEvidence): Problem[] {
+    return this.problemsOf(deployedCluster(evidence));
+  }
+
+  private async reviewListedPools(sync: Change, call: ProviderCall): Promise<void> {
+    const cluster = await this.nodePools.behind(sync, (subject) => this.problemsOf(subject).length > 0, call);
+    for (const problem of cluster ? this.problemsOf(cluster) : []) {
+      call.report(this.describe({ ...problem, path: ['node_pool_ids'] }));
+    }
+  }
+
+  private problemsOf(subject: Subject): Problem[] {
+    return review(subject, { acknowledged: this.acknowledged }).filter(({ rule }) => rule !== 'unknown-rule');
   }
 
   private describe({ severity, summary, detail, path }: Problem): Diagnostic {
