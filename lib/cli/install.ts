@@ -1,14 +1,18 @@
 import { Command } from 'commander';
 import { IMPLIED_MIRROR, installProvider, PROVIDER_SOURCE, PROVIDER_VERSION } from '../install';
 import { hasLockEntry, writeLockEntry } from '../install/lock-file';
+import { blamingInput } from './core/exit';
+import { examples } from './core/options';
 
 export function installCommand(): Command {
   return new Command('install')
     .description('write the provider into a filesystem mirror, for use from plain HCL')
     .argument('[dir]', 'the mirror; Terraform finds the default one without any setting', IMPLIED_MIRROR)
     .option('--platform <os_arch...>', 'the platforms that will run Terraform (default: this one)')
-    .action((dir: string, options: { platform?: string[] }) => {
-      console.log(install(dir, options.platform).join('\n'));
+    .addHelpText('after', examples('install', 'install mirror --platform linux_amd64 darwin_arm64'))
+    .action(async (dir: string, options: { platform?: string[] }) => {
+      const report = await blamingInput(() => install(dir, options.platform));
+      console.log(report.join('\n'));
     });
 }
 

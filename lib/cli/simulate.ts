@@ -1,5 +1,9 @@
 import { Command, InvalidArgumentError } from 'commander';
 import type { SimulatorOptions, StateChange } from '../simulator';
+import { blamingInput, CommandError } from './core/exit';
+import { examples } from './core/options';
+
+const HIGHEST_PORT = 65_535;
 
 interface SimulateFlags {
   readonly rancherVersion?: string;
@@ -16,18 +20,25 @@ export function simulateCommand(): Command {
   return new Command('simulate')
     .description('run a simulated Rancher server on this machine until interrupted')
     .option('--rancher-version <version>', 'the release to act as, from 2.7 to 2.14 (default: 2.11)')
-    .option('--port <number>', 'the loopback port (default: any free one)', parseAmount)
+    .option('--port <number>', 'the loopback port (default: any free one)', parsePort)
     .option('--speed <factor>', 'simulated seconds per real second', parseAmount, 60)
     .option('--latency <ms>', 'real milliseconds added to each request', parseAmount)
     .option('--token <name:secret>', "the simulated administrator's token (default: a random one)")
     .option('--tls', 'serve HTTPS with a new certificate authority')
     .option('--air-gap <registry>', 'have no internet, and this system default registry')
     .option('--quiet', 'do not print state changes')
+    .addHelpText('after', examples('simulate', 'simulate --rancher-version 2.14 --tls > simulator.env'))
     .action(simulate);
 }
 
 function parseAmount(text: string): number {
   if (!/^\d+(\.\d+)?$/.test(text)) throw new InvalidArgumentError('Give a number of 0 or more.');
+  return Number(text);
+}
+
+function parsePort(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > HIGHEST_PORT)
+    throw new InvalidArgumentError(`Give a whole number up to ${HIGHEST_PORT}.`);
   return Number(text);
 }
 
@@ -41,9 +52,9 @@ async function simulate({ rancherVersion, latency, airGap, quiet, ...flags }: Si
     airGap: airGap ? { registry: airGap } : undefined,
     recordRequests: false,
   };
-  const simulator = await startSimulator(options).catch((error: NodeJS.ErrnoException) => {
+  const simulator = await blamingInput(() => startSimulator(options)).catch((error: NodeJS.ErrnoException) => {
     throw error.code === 'EADDRINUSE'
-      ? new Error(`Port ${flags.port} is in use. Choose another, or leave out --port.`)
+      ? new CommandError('usage', `Port ${flags.port} is in use. Choose another, or leave out --port.`)
       : error;
   });
   for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => void simulator.close());

@@ -1,5 +1,5 @@
 import type { Verdict } from './verdict';
-import { type ClusterView, holdoutOf, type MachineView } from './view';
+import { type ClusterView, handleOf, holdoutOf, type MachineView } from './view';
 
 /** A recognised kind of trouble, and the way out. */
 export interface Diagnosis {
@@ -13,7 +13,7 @@ export interface Diagnosis {
 interface Symptom {
   readonly id: string;
   /** `machine` is absent when the message is the cluster's own. */
-  matches(message: string, machine?: MachineView): boolean;
+  matches(message: string, machine: MachineView | undefined, cluster: ClusterView): boolean;
   explain(names: { cluster: string; node: string }): Pick<Diagnosis, 'summary' | 'nextStep'>;
 }
 
@@ -116,6 +116,14 @@ const SYMPTOMS: readonly Symptom[] = [
     }),
   },
   {
+    id: 'not-imported',
+    matches: (_message, machine, { kind, state }) => !machine && kind === 'imported' && state === 'pending',
+    explain: () => ({
+      summary: 'No agent has called Rancher from this cluster yet.',
+      nextStep: "Run its registration command against it. Rancher's UI shows that, as does cluster_registration_token.",
+    }),
+  },
+  {
     id: 'agent-disconnected',
     matches: (message, machine) => !machine && message.includes('Cluster agent is not connected'),
     explain: () => ({
@@ -133,11 +141,11 @@ export function diagnose(cluster: ClusterView): Diagnosis[] {
     const found = (machine?: MachineView): Diagnosis => ({
       id: symptom.id,
       machine: machine?.name,
-      ...symptom.explain({ cluster: cluster.name, node: machine?.name ?? 'a machine' }),
+      ...symptom.explain({ cluster: handleOf(cluster), node: machine?.name ?? 'a machine' }),
     });
-    const affected = troubled.filter((machine) => symptom.matches(machine.message ?? '', machine));
+    const affected = troubled.filter((machine) => symptom.matches(machine.message ?? '', machine, cluster));
     if (affected.length > 0) return affected.map(found);
-    return symptom.matches(message) ? [found(machineNamedIn(message, cluster.machines))] : [];
+    return symptom.matches(message, undefined, cluster) ? [found(machineNamedIn(message, cluster.machines))] : [];
   });
 }
 

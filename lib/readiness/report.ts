@@ -36,8 +36,10 @@ function summarize(outcome: WaitOutcome, target: string, elapsed: string): strin
 
 function details(outcome: WaitOutcome, { verdict, lastMessage, timeline }: WaitStatus): string[] {
   const { reason, holdouts = [], nextStep = GENERAL_NEXT_STEP[outcome] } = verdict;
+  // A reason is often just a state and Rancher's message.
+  const isRepeated = [reason, reason?.replace(/^\w+: /, '')].includes(lastMessage);
   return [
-    ...(reason && reason !== lastMessage ? [`${outcome === 'failed' ? 'Cause' : 'Last seen'}: ${reason}`] : []),
+    ...(reason && !isRepeated ? [`${outcome === 'failed' ? 'Cause' : 'Last seen'}: ${reason}`] : []),
     ...(lastMessage ? [`Rancher's last message: ${lastMessage}`] : []),
     ...(holdouts.length > 0 ? ['Held up by:', ...formatHoldouts(holdouts).map(indent)] : []),
     'Timeline:',

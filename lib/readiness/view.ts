@@ -66,3 +66,13 @@ export function holdoutOf({ name, state, message }: MachineView): Holdout {
 export function byName(left: { readonly name: string }, right: { readonly name: string }): number {
   return left.name.localeCompare(right.name, 'en', { numeric: true });
 }
+
+/** What to call a cluster in a command that may be pasted into a shell. */
+export function handleOf({ name, id = name }: Pick<ClusterSummary, 'name' | 'id'>): string {
+  return /^\w[\w.-]*$/.test(name) ? name : id;
+}
+
+/** A cluster that works has machines, so a list without any was filtered or refused. */
+export function hidesMachines({ machines, machineCount, state }: ClusterView): boolean {
+  return machines.length === 0 && (machineCount > 0 || state === 'active');
+}

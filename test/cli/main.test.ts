@@ -1,5 +1,6 @@
 import { rawRancher } from '../simulator/raw-rancher';
 import { runCli } from '../support/cli';
+import { scratchFolder } from '../support/scratch';
 
 const STACK_FRAME = /^\s+at /m;
 
@@ -20,8 +21,12 @@ describe('the command line', () => {
     { args: ['wait', 'prod', '--timeout', '10'], message: 'Give a duration with its unit' },
     { args: ['node', 'replace', 'prod'], message: "missing required argument 'node'" },
     { args: ['node', 'out-of-service', 'prod', 'a', '--yes'], message: 'then add --powered-off' },
-  ])('refuses $args', async ({ args, message }) => {
-    const { code, stdout, stderr } = await runCli(undefined, args);
+    { args: ['simulate', '--port', '99999'], message: 'Give a whole number up to 65535.' },
+    { args: ['simulate', '--rancher-version', '3'], message: 'Give a version from 2.7' },
+    { args: ['install', '--platform', 'foo'], message: '"foo" is not a platform' },
+    { args: ['wait', 'prod'], env: { RANCHER_POLL_INTERVAL: 'fast' }, message: 'Give a positive duration' },
+  ])('refuses $args', async ({ args, env, message }) => {
+    const { code, stdout, stderr } = await runCli(undefined, args, { env, cwd: scratchFolder() });
     expect({ code, stdout }).toEqual({ code: 2, stdout: '' });
     expect(stderr).toContain(message);
     expect(stderr).not.toMatch(STACK_FRAME);

@@ -1,6 +1,7 @@
 import { MINUTE, rawRancher, RKE } from '../simulator/raw-rancher';
 import { CLUSTERS, clusterBody, rawRke2 } from '../simulator/raw-rke2';
 import { runCli, startCli } from '../support/cli';
+import { scratchFolder } from '../support/scratch';
 import { eventually } from '../support/eventually';
 
 describe('status', () => {
@@ -115,4 +116,42 @@ describe('status', () => {
     expect(code).toBe(2);
     expect(stderr).toBe(`error: Rancher has no cluster "${name}" that this token may see.\n${advice}\n`);
   });
+});
+
+test('the commands say so when the token may not see the machines', async () => {
+  const { sim, activeCluster } = await rawRancher();
+  await activeCluster();
+  const { token } = sim.addUser({ username: 'viewer', deny: [{ type: /^node/ }] });
+  const run = (...args) => runCli(sim, args, { env: { RANCHER_TOKEN_KEY: token }, cwd: scratchFolder() });
+  expect((await run('status', 'prod')).stdout).toContain("This token may not see the cluster's machines");
+  expect((await run('adopt', 'prod')).stdout).toContain("This token may not see the cluster's node pools");
+  expect(await run('node', 'replace', 'prod', 'work1')).toMatchObject({
+    code: 4,
+    stderr: expect.stringContaining('may not see the machines'),
+  });
+});
+
+test('a name that is no word gives way to the id in commands, and a generated pool name to the prefix', async () => {
+  const { sim, activeCluster, post, advance } = await rawRancher();
+  const { cluster, template } = await activeCluster();
+  await post('/v3/nodepools', {
+    clusterId: cluster.id,
+    nodeTemplateId: template.id,
+    hostnamePrefix: 'gpu-',
+    worker: true,
+  });
+  advance(20 * MINUTE);
+  const name = '東京 "Edge" $x';
+  sim.scenarios.change({ type: 'cluster', id: cluster.id, fields: { name } });
+  sim.scenarios.loseNode({ node: 'gpu-1' });
+  const { stdout } = await runCli(sim, ['status', name]);
+  expect(stdout).toContain(`"cdktf-rancher2 node replace ${cluster.id} gpu-1"`);
+  expect(stdout).toMatch(/^gpu- +0\/1 /m);
+  expect((await runCli(sim, ['adopt', name, '--json'], { cwd: scratchFolder() })).json.file).toBe('Edge-x-stack.ts');
+});
+
+test('status says how to import a cluster that is pending', async () => {
+  const { sim, post } = await rawRancher();
+  await post('/v3/clusters', { name: 'edge' });
+  expect((await runCli(sim, ['status', 'edge'])).stdout).toContain('Run its registration command');
 });

@@ -11,7 +11,7 @@ import type { RancherClient } from '../../rancher/client';
 import { isRancherError } from '../../rancher/errors';
 import type { ClusterSnapshot } from '../../readiness/observer';
 import { ifVisible } from '../../readiness/unanswered';
-import type { ClusterView } from '../../readiness/view';
+import { type ClusterView, hidesMachines } from '../../readiness/view';
 import { configurationOf } from './configuration';
 import { hasSecret, type MayHold, secretsOfCluster, secretsOfTemplate } from './hidden-secrets';
 
@@ -56,13 +56,17 @@ interface Parts {
 }
 
 /** An RKE1, imported or hosted cluster. Only the first kind has pools. */
-async function collectManaged(importer: Importer, { id = '', kind, pools, evidence }: ClusterSnapshot): Promise<Parts> {
+async function collectManaged(importer: Importer, cluster: ClusterSnapshot): Promise<Parts> {
+  const { id = '', kind, pools, machines, evidence } = cluster;
   const document = evidence.cluster as unknown as JsonObject;
   const main = await importer.read('rancher2_cluster', id, 'cluster', () => secretsOfCluster(document));
   if (hasSecret(document, 'kubeletExtraEnvSecret')) {
     importer.notes.push(
       "Rancher hides the kubelet's AWS_SECRET_ACCESS_KEY. It keeps it, though extraEnv does not list it.",
     );
+  }
+  if (kind === 'rke1' && pools.length === 0 && (hidesMachines(cluster) || machines.some(({ poolId }) => poolId))) {
+    importer.notes.push("This token may not see the cluster's node pools, so the stack has none of them.");
   }
   if (kind === 'hosted' && !Object.keys(hostedFields).some((name) => main.config[name])) {
     importer.notes.push(

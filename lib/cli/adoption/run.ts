@@ -23,7 +23,7 @@ export function runAdopt(wanted: string, { output, json }: AdoptFlags): Promise<
     const broken = brokenRules(adoption);
     const acknowledged = broken.map(({ rule }) => rule);
     const { className, source, variables } = writeStack(cluster.name, adoption, acknowledged);
-    const stackName = cluster.name.replace(/[^\w-]+/g, '-');
+    const stackName = cluster.name.match(/\w+/g)?.join('-') ?? 'adopted';
     const file = output ?? `${stackName}-stack.ts`;
     if (!writeNewFile(file, source)) {
       throw new CommandError('refused', `${file} exists, and was left as it is.`, 'Name another file with --output.');

@@ -1,5 +1,7 @@
 import { RancherClient } from '../../rancher/client';
 import { type Connection, resolveConnection } from '../../rancher/connection';
+import { Pace } from '../../readiness/pace';
+import { blamingInput } from './exit';
 
 /** Someone is watching, so an outage is reported sooner than the provider would. */
 const REQUEST_TIMEOUT_MS = 30_000;
@@ -10,6 +12,8 @@ export function connectionFromEnvironment(): Connection {
 }
 
 export async function withRancher<T>(work: (client: RancherClient) => Promise<T>): Promise<T> {
+  // Now, and not in the wait that follows a change.
+  await blamingInput(() => Pace.fromEnvironment());
   const client = new RancherClient(connectionFromEnvironment());
   try {
     return await work(client);

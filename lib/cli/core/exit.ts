@@ -27,3 +27,13 @@ export class CommandError extends Error {
     super(lines.join('\n'));
   }
 }
+
+/** For work that fails only on what the user gave it. An error of the system keeps its own exit code. */
+export async function blamingInput<T>(work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (error) {
+    const isOwn = error instanceof Error && !('syscall' in error);
+    throw isOwn ? new CommandError('usage', error.message) : error;
+  }
+}

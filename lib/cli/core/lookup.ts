@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import type { RancherClient } from '../../rancher/client';
 import { inspectCluster, listFleet, refOf } from '../../readiness/inspect';
 import type { ClusterSnapshot } from '../../readiness/observer';
-import type { ClusterSummary, ClusterView, MachineView } from '../../readiness/view';
+import { type ClusterSummary, type ClusterView, handleOf, hidesMachines, type MachineView } from '../../readiness/view';
 import { CommandError } from './exit';
 
 const SUGGESTIONS = 3;
@@ -32,6 +32,13 @@ export async function lookAgain(client: RancherClient, cluster: ClusterSummary):
 }
 
 export function pickMachine(cluster: ClusterView, wanted: string): MachineView {
+  if (hidesMachines(cluster)) {
+    throw new CommandError(
+      'rancher',
+      `This token may not see the machines of cluster "${cluster.name}".`,
+      "Use the token of one of the cluster's owners.",
+    );
+  }
   const matches = cluster.machines.filter(({ id, name, nodeName }) => [id, name, nodeName].includes(wanted));
   const [machine, ...others] = matches;
   if (machine && others.length === 0) return machine;
@@ -47,7 +54,7 @@ export function pickMachine(cluster: ClusterView, wanted: string): MachineView {
   throw new CommandError(
     'usage',
     `Cluster "${cluster.name}" has no node "${wanted}".`,
-    suggest(wanted, names) ?? `"cdktf-rancher2 status ${cluster.name}" lists its nodes.`,
+    suggest(wanted, names) ?? `"cdktf-rancher2 status ${handleOf(cluster)}" lists its nodes.`,
   );
 }
 

@@ -1,12 +1,19 @@
-import type { ClusterSummary, ClusterView, MachineView, PoolView } from '../../readiness/view';
+import {
+  type ClusterSummary,
+  type ClusterView,
+  hidesMachines,
+  type MachineView,
+  type PoolView,
+} from '../../readiness/view';
 import { cleanAll } from './clean';
 import { table } from './table';
-import { colors, paintState, shorten, terminalWidth } from './terminal';
+import { colors, NARROW, paintState, shorten, terminalWidth } from './terminal';
 
 const LONGEST_BAR = 10;
 
 export interface PoolProgress extends PoolView {
-  readonly ready: number;
+  /** Absent when the token may not see the machines. */
+  readonly ready?: number;
   readonly wanted: number;
 }
 
@@ -19,13 +26,14 @@ export function showable(cluster: ClusterView): ShownCluster {
   const { id, name, namespace, kind, state, message, version, machineCount, machines } = cluster;
   const pools = cluster.pools.map((pool) => {
     const own = machines.filter(({ poolId }) => poolId === pool.id);
-    return { ...pool, ready: own.filter(({ ready }) => ready).length, wanted: pool.quantity ?? own.length };
+    const ready = hidesMachines(cluster) ? undefined : own.filter((machine) => machine.ready).length;
+    return { ...pool, ready, wanted: pool.quantity ?? own.length };
   });
   return cleanAll({ id, name, namespace, kind, state, message, version, machineCount, pools, machines });
 }
 
 export function heading({ name, id, kind, version }: Partial<ClusterSummary>, state: string): string {
-  const facts = terminalWidth() < 70 ? [kind] : [kind, version, id];
+  const facts = terminalWidth() < NARROW ? [kind] : [kind, version, id];
   return `${colors.bold(name)}  ${state}  ${colors.dim(facts.filter(Boolean).join('  '))}`;
 }
 
@@ -34,7 +42,7 @@ export function poolTable({ pools }: ShownCluster): string[] {
   return table<PoolProgress>(
     [
       { title: 'POOL', cell: ({ name }) => name },
-      { title: 'READY', cell: ({ ready, wanted }) => `${ready}/${wanted}` },
+      { title: 'READY', cell: ({ ready, wanted }) => `${ready ?? '?'}/${wanted}` },
       { title: '', cell: (pool) => (terminalWidth() < Infinity ? bar(pool) : ''), dispensable: 1 },
       { title: 'ROLES', cell: ({ roles }) => roles.join(','), dispensable: 2 },
     ],
@@ -43,6 +51,7 @@ export function poolTable({ pools }: ShownCluster): string[] {
 }
 
 function bar({ ready, wanted }: PoolProgress): string {
+  if (ready === undefined) return '';
   const length = Math.min(wanted, LONGEST_BAR);
   return '■'.repeat(Math.floor(Math.min(ready / wanted || 0, 1) * length)).padEnd(length, '·');
 }
@@ -54,7 +63,7 @@ export function machineTable({ pools }: ShownCluster, machines: readonly Machine
       { title: 'MACHINE', cell: ({ name }) => name },
       { title: 'STATE', cell: ({ state }) => state, paint: paintState },
       {
-        title: 'POOL',
+        title: pools.length > 0 ? 'POOL' : 'ROLES',
         cell: ({ poolId, roles }) => pools.find(({ id }) => id === poolId)?.name ?? roles.join(','),
         dispensable: 4,
       },

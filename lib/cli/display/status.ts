@@ -1,5 +1,5 @@
 import type { Diagnosis } from '../../readiness/diagnosis';
-import type { ClusterSummary } from '../../readiness/view';
+import { type ClusterSummary, hidesMachines } from '../../readiness/view';
 import { heading, logLine, machineTable, paragraphs, poolTable, type ShownCluster } from './cluster';
 import { table } from './table';
 import { colors, labelled, paintState, shorten, wrap } from './terminal';
@@ -46,10 +46,12 @@ export function describeCluster(status: ClusterStatus): string[] {
     [
       shorten(heading(status, paintState(state))),
       ...(message ? labelled('Rancher:   ', message) : []),
-      ...(reason && !(message && reason.includes(message)) ? labelled('Not ready: ', reason) : []),
+      ...(reason && reason !== state && !(message && reason.includes(message)) ? labelled('Not ready: ', reason) : []),
     ],
     poolTable(status),
-    machineTable(status, status.machines),
+    hidesMachines(status)
+      ? wrap("This token may not see the cluster's machines, so trouble on one may not show.")
+      : machineTable(status, status.machines),
     ready ? [] : log.slice(-LOG_LINES).map(logLine),
     ...findings.map((finding) => describeFinding(finding, status)),
     nextStep && !isRecognised ? labelled('Next: ', nextStep) : [],

@@ -5,6 +5,9 @@ import { cleanAll } from './clean';
 const { stdout, env } = process;
 const NO_BREAK = '\u00a0';
 
+/** Below this many columns, details give way. */
+export const NARROW = 70;
+
 /** False in a pipe, a file or a CI job, where output is plain lines of any length. */
 export const isTerminal = stdout.isTTY && env.TERM !== 'dumb' && /^(0|false)?$/i.test(env.CI ?? '');
 

@@ -3,6 +3,7 @@ import type { RancherClient } from '../../rancher/client';
 import { type JsonObject, stringAt } from '../../rancher/json';
 import { listStrandedPods } from '../../readiness/inspect';
 import { ifVisible } from '../../readiness/unanswered';
+import { handleOf } from '../../readiness/view';
 import { waitFor } from '../../readiness/wait';
 import { withRancher } from '../core/connect';
 import { CommandError } from '../core/exit';
@@ -60,7 +61,7 @@ export async function takeOutOfService(cluster: string, wanted: string, flags: O
       { cluster: node.cluster.name, node: node.name, changed, releasedPods: stranded },
       `Node ${node.name} is ${changed ? 'now' : 'already'} out of service.`,
       ...(stranded?.length ? [`Released: ${listPods(stranded)}`] : []),
-      `Once it is repaired, run "cdktf-rancher2 node in-service ${node.cluster.name} ${node.name}".`,
+      `Once it is repaired, run "cdktf-rancher2 node in-service ${handleOf(node.cluster)} ${node.name}".`,
     );
   });
 }

@@ -1,7 +1,7 @@
 import type { RancherClient } from '../../rancher/client';
 import { unlessNotFound } from '../../rancher/errors';
 import { pathOf } from '../../rancher/request';
-import type { ClusterView, MachineView } from '../../readiness/view';
+import { type ClusterView, handleOf, type MachineView } from '../../readiness/view';
 import { withRancher } from '../core/connect';
 import { CommandError } from '../core/exit';
 import { findCluster, lookAgain, pickMachine } from '../core/lookup';
@@ -38,7 +38,7 @@ export function replaceNode(clusterName: string, wanted: string, flags: ChangeFl
       flags,
       { cluster: cluster.name, node: machine.name, pool: pool.name, changed },
       `Machine ${machine.name} is ${changed ? 'now' : 'already'} being deleted.`,
-      `Follow its replacement with "cdktf-rancher2 wait ${cluster.name}".`,
+      `Follow its replacement with "cdktf-rancher2 wait ${handleOf(cluster)}".`,
     );
   });
 }

@@ -39,7 +39,9 @@ function linesOf({ cluster, status }: Watch): Map<string, string> {
     ...cluster.machines.map(
       ({ name, state, ready, message }) => [`machine ${name}: `, withDetail(state, ready ? '' : message)] as const,
     ),
-    ...cluster.pools.map(({ name, ready, wanted }) => [`pool ${name}: `, `${ready} of ${wanted} ready`] as const),
+    ...cluster.pools.map(
+      ({ name, ready, wanted }) => [`pool ${name}: `, `${ready ?? '?'} of ${wanted} ready`] as const,
+    ),
     ['', withDetail(stateInWords(status.state), status.timeline.at(-1)?.reason)],
   ]);
 }

@@ -9,7 +9,17 @@ import { matchClusters, pickCluster } from '../core/lookup';
 import type { JsonFlag } from '../core/options';
 import { clean } from '../display/clean';
 import { paragraphs } from '../display/cluster';
-import { colors, isTerminal, labelled, print, printJson, shorten, wrap } from '../display/terminal';
+import {
+  colors,
+  isTerminal,
+  labelled,
+  NARROW,
+  print,
+  printJson,
+  shorten,
+  terminalWidth,
+  wrap,
+} from '../display/terminal';
 import { LiveProgress } from './live';
 import { PlainProgress } from './plain';
 import { Watch } from './watch';
@@ -109,7 +119,10 @@ function resultOf({ cluster, status, log }: Watch): object {
 function describeEnding({ cluster, status, report }: Watch): string[] {
   if (!report) {
     const summary = `Cluster "${cluster.name}" is ready after ${formatElapsed(status.elapsedMs)}.`;
-    return [...wrap(summary).map(colors.green), ...formatTimeline(status.timeline).map((line) => shorten(`  ${line}`))];
+    return [
+      ...wrap(summary).map(colors.green),
+      ...formatTimeline(status.timeline).map((line) => timelineEntry(`  ${line}`)),
+    ];
   }
   const [summary = '', ...details] = report;
   return [...wrap(summary).map(colors.red), ...details.flatMap(fitted)];
@@ -117,7 +130,12 @@ function describeEnding({ cluster, status, report }: Watch): string[] {
 
 /** The timeline repeats what the other lines say in full, so only it is cut short. */
 function fitted(line: string): string[] {
-  if (/^ +\d[\d.hms]+ {2}/.test(line)) return [shorten(line)];
+  if (/^ +\d[\d.hms]+ {2}/.test(line)) return [timelineEntry(line)];
   const text = line.trimStart();
   return labelled(' '.repeat(line.length - text.length), text);
+}
+
+/** In a narrow terminal the reason, where there is one, says more than the states ahead of it. */
+function timelineEntry(line: string): string {
+  return shorten(terminalWidth() < NARROW ? line.replace(/^( +\S+ {2})\w+ +(updating: )?/, '$1') : line);
 }

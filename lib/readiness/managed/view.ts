@@ -58,7 +58,10 @@ export function viewNode(node: ManagedNode): MachineView {
   };
 }
 
-const poolName = (pool: NodePool): string => pool.name || pool.hostnamePrefix || pool.id;
+/** A pool from Rancher's UI has only a generated name, and the UI shows its prefix. */
+function poolName({ name = '', hostnamePrefix, id }: NodePool): string {
+  return (/^(np-\w{5})?$/.test(name) && hostnamePrefix) || name || id;
+}
 
 function rolesOfNode({ etcd, controlPlane, worker }: ManagedNode | NodePool): Role[] {
   return rolesOf((role) => ({ etcd, 'control-plane': controlPlane, worker })[role]);
