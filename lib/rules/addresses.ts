@@ -36,3 +36,10 @@ export function registryOf(image: string): string {
   const [first = '', ...rest] = image.split('/');
   return rest.length > 0 && /[.:]|^localhost$/.test(first) ? first : 'docker.io';
 }
+
+/** As the API server reads one: `30000-32767`, `30000+2767` or a single port. */
+export function isPortRange(text: string): boolean {
+  const [, first, sign, second] = /^(\d+)(?:([-+])(\d+))?$/.exec(text.trim()) ?? [];
+  const last = Number(second ?? first) + (sign === '+' ? Number(first) : 0);
+  return Number(first) <= last && last <= 65_535;
+}

@@ -54,9 +54,14 @@ function basics(fields: Field, machine: unknown): Omit<Pool, 'at' | 'roles'> {
   return {
     fields,
     label: name === undefined ? 'this pool' : `pool ${quote(name)}`,
-    quantity: !fields.get('autoscaled').isUnset ? undefined : quantity.value == null ? 1 : quantity.number,
+    quantity: !fields.get('autoscaled').isUnset ? undefined : quantity.value == null ? 1 : countOf(quantity),
     machine: new Field(machine ?? UNKNOWN),
   };
+}
+
+/** The schema refuses any other number. */
+function countOf({ number }: Field): number | undefined {
+  return Number.isInteger(number) && Number(number) >= 0 ? number : undefined;
 }
 
 function flag(field: Field): boolean | undefined {

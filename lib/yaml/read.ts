@@ -16,13 +16,15 @@ export class UnreadableYaml extends Error {}
  *
  * @throws UnreadableYaml
  */
-export function readYaml(text: string): unknown[] {
+export function readYaml(source: string): unknown[] {
+  // YAML ends a line at a lone carriage return too, and this parser does not.
+  const text = source.replace(/\r(?!\n)/g, '\n');
   if (Buffer.byteLength(text) > MAX_BYTES) throw new UnreadableYaml('is larger than the limit of 2 MiB');
   checkDepthOfText(text);
   const options = { version: '1.1', customTags: withoutTimes, uniqueKeys: false, logLevel: 'silent' } as const;
   return Array.from(parseAllDocuments(text, options), (document) => {
     const [error] = document.errors;
-    if (error) throw new UnreadableYaml(`is not valid YAML: ${describeError(error)}`);
+    if (error) throw new UnreadableYaml(`is not valid YAML: ${describePaste(text) ?? describeError(error)}`);
     let value: unknown;
     try {
       value = document.toJS({ maxAliasCount: MAX_ALIASES });
@@ -53,6 +55,20 @@ function checkDepth(value: unknown, depth: number): void {
 
 function withoutTimes(tags: Tags): Tags {
   return tags.filter((tag) => typeof tag === 'string' || !(tag.format === 'TIME' || tag.tag.endsWith(':timestamp')));
+}
+
+const PASTED = [
+  { pattern: /^ *(- )?([\w./-]+:)?\u00A0/, what: 'a no-break space where a space belongs' },
+  { pattern: /^\uFEFF?```/, what: 'the fence of a Markdown code block' },
+];
+
+/** What copying from a web page leaves behind, and no parser's message explains. */
+export function describePaste(text: string): string | undefined {
+  for (const [index, line] of text.split('\n').entries()) {
+    const found = PASTED.find(({ pattern }) => pattern.test(line));
+    if (found) return `${found.what} at line ${index + 1}`;
+  }
+  return undefined;
 }
 
 function describeError({ code, linePos }: YAMLError): string {

@@ -47,6 +47,9 @@ export const CORRECT = [
   ['ranges left as they are deployed', rke1({}, { prior: rke1(ranges('10.53.0.0/16', '10.43.0.0/16', '10.53.0.10')).values })],
   ['a default written out', edit(rke2, {}, { [OPTIONS]: 'cni: multus,calico\ncluster-cidr: 10.42.0.0/16' })],
   ['dual stack', rke2({ [OPTIONS]: 'cluster-cidr: 10.42.0.0/16,fd00:42::/56\nservice-cidr: 10.43.0.0/16,fd00:43::/112\ncluster-dns: fd00:43::a' })],
+  ['IPv6 alone', rke2({ [OPTIONS]: 'cluster-cidr: fd00:42::/56' })],
+  ['names and ports', rke2({ [OPTIONS]: 'disable: rke2-ingress-nginx\ncluster-domain: prod.local\nservice-node-port-range: 80-32767\ntls-san: [10.0.0.1, "fd00::1"]', 'local_auth_endpoint.fqdn': 'k8s.example.com:6443' })],
+  ['components of K3s', rke2({ kubernetes_version: 'v1.32.5+k3s1', [OPTIONS]: 'disable: [traefik, servicelb]' })],
   ['an RKE2 service range with no DNS address', rke2({ [OPTIONS]: 'service-cidr: 10.50.0.0/16' })],
   ['options that the release lists', rke2({ [OPTIONS]: 'cni: cilium\nkubelet-arg: [max-pods=250]\nprofile: null' }, releases)],
   ['YAML with a byte order mark, CRLF and an anchor', rke2({ [OPTIONS]: '\uFEFFkubelet-arg: &a\r\n  - v=2\r\nkube-apiserver-arg: *a\r\n' }, releases)],
@@ -77,7 +80,7 @@ export const CORRECT = [
   ['addresses in comments and variables', machine({ 'vsphere_config.cloud_config': '#cloud-config\n# See https://cloud-init.io\nruncmd:\n- curl http://files.example.${DOMAIN}/a # or https://a.io' }, { airGap })],
   ['a system registry', rke2({ [OPTIONS]: 'system-default-registry: registry.example.com:5000' }, stock)],
   ["the server's system registry", rke1({}, { airGap, server: { settings: { 'system-default-registry': 'registry.example.com:5000' } } })],
-  ['a mirror for everything', rke2({ 'rke_config.registries.mirrors': [{ hostname: '*', endpoints: ['https://registry.example.com'] }], 'rke_config.additional_manifest': 'spec: { containers: [{ image: quay.io/a/b }] }' }, stock)],
+  ['a mirror for everything', rke2({ 'rke_config.registries.mirrors': [{ hostname: '*', endpoints: ['https://registry.example.com'] }], 'rke_config.additional_manifest': 'kind: Pod\nspec: { containers: [{ image: quay.io/a/b }] }' }, stock)],
   ['a disabled repository', catalog({ enabled: false }, { airGap })],
   ...[
     'image: { repository: rancher/nginx, tag: "1.27" }',

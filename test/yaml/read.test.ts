@@ -12,6 +12,10 @@ test('reads every document', () => {
   expect(readYaml('\uFEFF# first\r\nkind: A\r\n---\r\nkind: B\r\n')).toEqual([{ kind: 'A' }, { kind: 'B' }]);
 });
 
+test('ends a line at a lone carriage return', () => {
+  expect(readYaml('a: 1\rb: 2\r')).toEqual([{ a: 1, b: 2 }]);
+});
+
 test('reads what is just within the limits', () => {
   expect(readYaml(nested(100))).toHaveLength(1);
   expect(readYaml(`a: &a 1\nb: [${Array(999).fill('*a')}]`)[0].b).toHaveLength(999);
@@ -19,6 +23,8 @@ test('reads what is just within the limits', () => {
 
 test.each([
   ['too much text', `a: ${'x'.repeat(3e6)}`, 'limit of 2 MiB'],
+  ['a no-break space', 'a:\u00A01\nb: 2', 'no-break space where a space belongs at line 1'],
+  ['a code block', '```yaml\na: 1\n```', 'Markdown code block at line 1'],
   ['too many aliases', laughs((aliases) => `[${aliases}]`), 'expand more than 1000 times'],
   ['too many merges', laughs((aliases) => `{<<: [${aliases}]}`), 'expand more than 1000 times'],
   ['one level too many', nested(101), 'deeper than the limit of 100'],

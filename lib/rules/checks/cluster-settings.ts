@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { CLUSTER_TYPES, optionOf } from '../clusters';
+import { CLUSTER_TYPES, membersOf, optionOf } from '../clusters';
 import type { Field } from '../field';
 import type { Rule } from '../rule';
 import { quote } from '../wording';
@@ -17,6 +17,32 @@ const authEndpoint: Rule = {
       if (!isEnabled || !block.get('ca_certs').isSet || !block.get('fqdn').isUnset) continue;
       const fix = `Set 'fqdn' to the name on the certificate, or remove 'ca_certs'.`;
       yield { at: block.get('fqdn'), cause: `Rancher refuses 'ca_certs' without 'fqdn'.`, fix };
+    }
+  },
+};
+
+const hostName: Rule = {
+  id: 'host-name',
+  severity: 'error',
+  description: "A URL where a host's name belongs, or a cluster domain that is not a DNS name.",
+  types: CLUSTER_TYPES,
+  *check({ config }) {
+    const rke = config.get('rke_config');
+    const endpoints = ['cluster_auth_endpoint', 'local_auth_endpoint'].map((name) => config.get(name, 'fqdn'));
+    for (const at of [...endpoints, optionOf(config, 'tls-san'), rke.get('authentication', 'sans')]) {
+      if (!membersOf(at).some((name) => name.includes('://'))) continue;
+      yield {
+        at,
+        cause: `'${at.key}' takes a host, so no client could reach the API server under this URL.`,
+        fix: 'Leave out the scheme, as in "k8s.example.com".',
+        // The cluster itself comes up.
+        severity: 'warning',
+      };
+    }
+    for (const at of [optionOf(config, 'cluster-domain'), rke.get('services', 'kubelet', 'cluster_domain')]) {
+      if (at.text === undefined || /^([\w-]+\.)*[\w-]+\.?$/.test(at.text.trim())) continue;
+      const cause = `${quote(at.text)} is not a DNS name, so no service's name would resolve.`;
+      yield { at, cause, fix: 'Write it as "cluster.local".' };
     }
   },
 };
@@ -130,4 +156,4 @@ const repository: Rule = {
   },
 };
 
-export const clusterSettingRules = [authEndpoint, dataDirectories, agentVariables, registryName, repository];
+export const clusterSettingRules = [authEndpoint, hostName, dataDirectories, agentVariables, registryName, repository];

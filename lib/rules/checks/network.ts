@@ -1,4 +1,4 @@
-import { contains, overlap, parseAddress, parseRange, type Range } from '../addresses';
+import { contains, isPortRange, overlap, parseAddress, parseRange, type Range } from '../addresses';
 import { argumentLists, argumentsOf, CLUSTER_TYPES, distributionOf, isRke1, membersOf, optionOf } from '../clusters';
 import type { Field } from '../field';
 import { poolsOf } from '../pools';
@@ -92,6 +92,47 @@ const format: Rule = {
         fix: 'Use a prefix length of 12 or more.',
         severity: 'warning',
       };
+    }
+  },
+};
+
+const families: Rule = {
+  id: 'address-families',
+  severity: 'error',
+  description: 'A pod range and a service range that are not both IPv4, both IPv6 or both dual-stack.',
+  types: ['rancher2_cluster_v2'],
+  *check(input) {
+    const { pods, services } = networkOf(input) ?? {};
+    const [ofPods, ofServices] = [pods, services].map(familiesOf);
+    if (!pods || !services || !ofPods || !ofServices || ofPods === ofServices) return;
+    // On a host with IPv6 alone, a range that is left out is an IPv6 one.
+    if ((pods.at.isUnset && ofServices === 'IPv6') || (services.at.isUnset && ofPods === 'IPv6')) return;
+    yield {
+      at: services.at,
+      cause: `The pod range is ${ofPods} and the service range is ${ofServices}, so no node would start.`,
+      fix: `Give 'cluster-cidr' and 'service-cidr' the same families, as in "10.43.0.0/16,fd00:43::/112".`,
+    };
+  },
+};
+
+function familiesOf(setting: Setting | undefined): string | undefined {
+  if (!setting || setting.at.items.some(({ isUnknown }) => isUnknown)) return undefined;
+  const kinds = new Set(setting.values.map((text) => parseRange(text)?.[0].kind()));
+  if (kinds.size === 0 || kinds.has(undefined)) return undefined;
+  return kinds.size > 1 ? 'dual-stack' : kinds.has('ipv4') ? 'IPv4' : 'IPv6';
+}
+
+const nodePorts: Rule = {
+  id: 'node-port-range',
+  severity: 'error',
+  description: 'A node port range that is malformed or out of bounds.',
+  types: CLUSTER_TYPES,
+  *check({ config }) {
+    const ofRke1 = config.get('rke_config', 'services', 'kube_api', 'service_node_port_range');
+    for (const at of [ofRke1, optionOf(config, 'service-node-port-range')]) {
+      if (at.text === undefined || isPortRange(at.text)) continue;
+      const cause = `${quote(at.text)} is not a port range, so the API server would not start.`;
+      yield { at, cause, fix: 'Write it as "30000-32767".' };
     }
   },
 };
@@ -216,4 +257,4 @@ const change: Rule = {
   },
 };
 
-export const networkRules = [format, cidrOverlap, clusterDns, podCapacity, serviceRanges, change];
+export const networkRules = [format, families, nodePorts, cidrOverlap, clusterDns, podCapacity, serviceRanges, change];

@@ -1,3 +1,4 @@
+import { describePaste } from '../../yaml/read';
 import {
   argumentLists,
   CLUSTER_TYPES,
@@ -29,12 +30,14 @@ function yamlFields({ type, config }: RuleInput): { maps: Field[]; manifests: Fi
 const yamlSyntax: Rule = {
   id: 'yaml-syntax',
   severity: 'error',
-  description: 'Options, chart values or manifests that are malformed YAML, or that are not a map.',
+  description:
+    'Options, chart values or manifests that are malformed YAML, or that are not a map. A manifest without a kind is a warning.',
   types: [...CLUSTER_TYPES, 'rancher2_app_v2'],
   *check(input) {
     const { maps, manifests } = yamlFields(input);
     for (const at of [...maps, ...manifests].filter(({ isSet }) => isSet)) {
       const { documents, error } = at.yaml;
+      const pasted = describePaste(at.text ?? '');
       if (error) {
         yield { at, cause: `'${at.key}' ${error}.`, fix: 'Correct the text there, or build it with yamlencode().' };
       } else if (documents.some((document) => document.isSet && !document.isMap)) {
@@ -43,6 +46,11 @@ const yamlSyntax: Rule = {
           cause: `'${at.key}' is valid YAML, but not a map of keys to values.`,
           fix: 'Write "key: value" lines, with a space after each colon.',
         };
+      } else if (pasted) {
+        yield { at, cause: `'${at.key}' has ${pasted}.`, fix: 'Type that line anew.', severity: 'warning' };
+      } else if (manifests.includes(at) && documents.some((one) => one.members.length > 0 && one.get('kind').isUnset)) {
+        const cause = `A document in '${at.key}' has no 'kind', so Kubernetes would not apply it.`;
+        yield { at, cause, fix: `Give each document its 'apiVersion', 'kind' and 'metadata'.`, severity: 'warning' };
       }
     }
   },
@@ -147,6 +155,26 @@ const cni: Rule = {
   },
 };
 
+const BUNDLED = ['coredns', 'ingress-nginx', 'metrics-server', 'snapshot-controller', 'traefik'];
+
+const disabled: Rule = {
+  id: 'disabled-component',
+  severity: 'warning',
+  description: 'A bundled component that is disabled under the name that the other distribution has for it.',
+  types: ['rancher2_cluster_v2'],
+  *check({ config }) {
+    const at = optionOf(config, 'disable');
+    const distribution = distributionOf(config);
+    for (const name of distribution ? membersOf(at) : []) {
+      const bare = name.replace(/^rke2-/, '');
+      const meant = distribution === 'rke2' ? `rke2-${bare}` : bare;
+      if (name === meant || !BUNDLED.includes(bare)) continue;
+      const cause = `This distribution has no component ${quote(name)}, so nothing would be disabled.`;
+      yield { at, cause, fix: `Did you mean ${quote(meant)}?` };
+    }
+  },
+};
+
 const chartValues: Rule = {
   id: 'chart-values',
   severity: 'warning',
@@ -184,4 +212,4 @@ const cloudConfig: Rule = {
   },
 };
 
-export const optionRules = [yamlSyntax, optionValue, optionKey, cni, chartValues, cloudConfig];
+export const optionRules = [yamlSyntax, optionValue, optionKey, cni, disabled, chartValues, cloudConfig];

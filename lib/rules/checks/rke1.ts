@@ -44,7 +44,7 @@ const choice: Rule = {
 const ports: Rule = {
   id: 'rke1-port',
   severity: 'error',
-  description: 'An ingress port or node port range that is out of bounds, malformed or used twice.',
+  description: 'An ingress port that is out of bounds or used twice.',
   types: ['rancher2_cluster'],
   *check({ config }) {
     const [http, https] = [
@@ -57,16 +57,6 @@ const ports: Rule = {
     if (http.number && http.number === https.number) {
       yield { at: https, cause: `HTTP and HTTPS both have the port ${http.number}.`, fix: 'Give each its own.' };
     }
-    const range = config.get('rke_config', 'services', 'kube_api', 'service_node_port_range');
-    if (range.text === undefined) return;
-    const [, first, sign, second] = /^(\d+)(?:([-+])(\d+))?$/.exec(range.text.trim()) ?? [];
-    const last = Number(second ?? first) + (sign === '+' ? Number(first) : 0);
-    if (Number(first) <= last && last <= 65_535) return;
-    yield {
-      at: range,
-      cause: `${quote(range.text)} is not a port range, so the API server would not start.`,
-      fix: 'Write it as "30000-32767".',
-    };
   },
 };
 
