@@ -56,8 +56,9 @@ test('the wait for a cluster with no etcd pool ends early, and succeeds with a w
 test('the plan of a sync that lists all pools judges them as they will be', async () => {
   const { simulator, sync, addPool, listing, plan } = await clusterWith(CONTROL, WORKERS);
   await sync.apply(listing());
+  simulator.requests.length = 0;
   expect(await plan({})).toEqual([]);
-  expect(simulator.requests.at(-1).path).not.toMatch(/nodepools$/i);
+  expect(simulator.requests.filter(({ path }) => /nodepools$/i.test(path))).toEqual([]);
   expect(await plan({ control: { quantity: 2 } })).toEqual(['warning etcd-quorum']);
   expect(await plan({ control: { etcd: false } })).toEqual(['error role-coverage']);
   expect(await plan({ workers: { quantity: 0 }, control: { worker: true } })).toEqual([]);
