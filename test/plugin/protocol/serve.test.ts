@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { connect } from 'node:http2';
 import { connect as connectPlain } from 'node:net';
 import { dirname, join } from 'node:path';
@@ -32,7 +32,12 @@ async function start(env = {}) {
   started.push(child);
   const handshake = String((await once(child.stdout, 'data'))[0]);
   const [, , , socket, , certificate] = handshake.trimEnd().split('|');
-  return { child, handshake, socket, ca: certificate && pem(Buffer.from(certificate, 'base64')) };
+  return {
+    child,
+    handshake,
+    socket: socket.replace(/^@/, '\0'),
+    ca: certificate && pem(Buffer.from(certificate, 'base64')),
+  };
 }
 
 function frame(message) {
@@ -85,7 +90,7 @@ test('tells a person who runs it what it is', () => {
 
 describe('a running provider', () => {
   let plugin;
-  beforeAll(async () => (plugin = await start()));
+  beforeAll(async () => (plugin = await start({ PLUGIN_UNIX_SOCKET_DIR: scratchFolder() })));
 
   test('announces a socket in a private folder, and a certificate for localhost', () => {
     expect(plugin.handshake).toMatch(/^1\|6\|unix\|[^|]+\|grpc\|[A-Za-z0-9+/]+\n$/);
@@ -137,11 +142,20 @@ describe('a running provider', () => {
 test('serves without TLS when Terraform gives no certificate', async () => {
   const plugin = await start({ PLUGIN_CLIENT_CERT: '' });
   expect(plugin.handshake).toMatch(/\|grpc\|\n$/);
+  expect(statSync(dirname(plugin.socket)).mode & 0o777).toBe(0o700);
   expect((await call(plugin, SCHEMA)).status).toBe('0');
+});
+
+test('puts nothing in the temporary folder on Linux, so a kill leaves nothing, and still serves Terraform alone', async () => {
+  const TMPDIR = scratchFolder();
+  const plugin = await start({ TMPDIR });
+  await expect(call(plugin, SCHEMA, undefined, asClient(createIdentity()))).rejects.toBeDefined();
+  expect((await call(plugin, SCHEMA)).status).toBe('0');
+  expect(readdirSync(TMPDIR)).toHaveLength(process.platform === 'linux' ? 0 : 1);
 });
 
 test('avoids a temporary folder whose path is too long for a socket', async () => {
   const TMPDIR = join(scratchFolder(), 'x'.repeat(120));
   mkdirSync(TMPDIR);
-  expect(statSync((await start({ TMPDIR })).socket).isSocket()).toBe(true);
+  expect(statSync((await start({ TMPDIR, PLUGIN_CLIENT_CERT: '' })).socket).isSocket()).toBe(true);
 });
