@@ -68,7 +68,7 @@ export class RancherClient implements Requester {
     return this.withToken(undefined);
   }
 
-  /** For pollers, which ask again anyway. */
+  /** For pollers and others who ask again anyway. */
   withoutRetries(): RancherClient {
     return this.derive({ retries: false });
   }
@@ -102,11 +102,12 @@ export class RancherClient implements Requester {
 
   /** Resolves to the reply's document, which is empty when a write is answered without one. */
   async request(request: RancherRequest): Promise<JsonObject> {
-    const { method, path, query } = request;
+    const { method, path, query, expects = () => true } = request;
     try {
       return await this.shared.session.send(request, this.view, ({ status, text }) => {
         const mayBeEmpty = status === 204 || method === 'DELETE' || query?.action !== undefined;
-        return mayBeEmpty && /^\s*(null\s*)?$/.test(text) ? {} : parseObject(text);
+        const reply = mayBeEmpty && /^\s*(null\s*)?$/.test(text) ? {} : parseObject(text);
+        return reply && expects(reply) ? reply : undefined;
       });
     } finally {
       if (method !== 'GET' && /\/(management\.cattle\.io\.)?settings\b/.test(path)) this.shared.facts.clear();

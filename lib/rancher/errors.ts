@@ -23,6 +23,7 @@ export interface RancherErrorDetails {
   readonly fieldName?: string;
   readonly serverMessage?: string;
   readonly unclear?: boolean;
+  readonly retryAfterMs?: number;
 }
 
 /** The message's first line is a summary and the rest says how to fix it. Holds no token, body or HTTP object. */
@@ -36,6 +37,8 @@ export class RancherError extends Error {
   readonly serverMessage: string;
   /** Whether a write may have landed in spite of the error. */
   readonly unclear: boolean;
+  /** The pause that the server asked for, or 0. */
+  readonly retryAfterMs: number;
 
   constructor(message: string, details: RancherErrorDetails) {
     super(message);
@@ -45,6 +48,7 @@ export class RancherError extends Error {
     this.fieldName = details.fieldName;
     this.serverMessage = details.serverMessage ?? '';
     this.unclear = details.unclear ?? false;
+    this.retryAfterMs = details.retryAfterMs ?? 0;
   }
 }
 

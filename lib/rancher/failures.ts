@@ -149,7 +149,7 @@ export function explainOddReply(reply: Reply, circumstances: Circumstances): Fai
     const fix = 'Make the object smaller, or raise the body size limit of the ingress in front of Rancher.';
     return { ...failure('refused', '413: the request is too large', status), fix };
   }
-  if (status < 300 && contentType.includes('json')) {
+  if (status < 300 && contentType.includes('json') && !parseObject(text)) {
     return failure('transient', `${status}: the reply is cut short or is not a JSON object`, status);
   }
   // While Rancher restarts, an ingress serves its own 404 or a maintenance page.

@@ -31,8 +31,8 @@ export interface KubeSelectors {
 const PAGE_SIZE = 100;
 
 const kubeList: ListFormat = {
+  isList: (reply) => reply.items !== undefined,
   itemsOf(page) {
-    if (page.items === undefined) return undefined;
     // Items of built-in types come without these two, unlike the same objects read singly.
     const kind = stringAt(page, 'kind')?.replace(/List$/, '');
     return objectsAt(page, 'items').map((item) => ({ apiVersion: page.apiVersion, kind, ...item }));
@@ -47,6 +47,8 @@ const kubeList: ListFormat = {
 function nameOf(item: JsonObject): string | undefined {
   return stringAt(item, 'metadata', 'name');
 }
+
+const isNamed = (reply: JsonObject): boolean => nameOf(reply) !== undefined;
 
 /** One type on the plain Kubernetes API, which behaves alike on every Rancher version. */
 export class KubeCollection {
@@ -79,12 +81,12 @@ export class KubeCollection {
   }
 
   async create(body: JsonObject): Promise<JsonObject> {
-    return this.client.request({ method: 'POST', path: this.path, body });
+    return this.client.request({ method: 'POST', path: this.path, body, expects: isNamed });
   }
 
   /** Replaces the whole object. The body needs the `metadata.resourceVersion` that was read. */
   async update(name: string, body: JsonObject): Promise<JsonObject> {
-    return this.client.request({ method: 'PUT', path: this.path + pathOf(name), body });
+    return this.client.request({ method: 'PUT', path: this.path + pathOf(name), body, expects: isNamed });
   }
 
   async patch(name: string, mergePatch: JsonObject): Promise<JsonObject> {

@@ -6,8 +6,8 @@ const MAX_PAGES = 1_000;
 
 /** How one API lays out its lists. */
 export interface ListFormat {
-  /** Undefined when the document is not a list. */
-  itemsOf(page: JsonObject): JsonObject[] | undefined;
+  readonly isList: (reply: JsonObject) => boolean;
+  itemsOf(page: JsonObject): JsonObject[];
   /** The parameters that fetch the following page, if there is one. */
   nextOf(page: JsonObject, query: Query): Query | undefined;
   idOf(item: JsonObject): string | undefined;
@@ -15,7 +15,8 @@ export interface ListFormat {
 
 /** The lists of Rancher's own APIs, v3 and v1. */
 export const rancherList: ListFormat = {
-  itemsOf: (page) => (Array.isArray(page.data) || page.type === 'collection' ? objectsAt(page, 'data') : undefined),
+  isList: (reply) => Array.isArray(reply.data) || reply.type === 'collection',
+  itemsOf: (page) => objectsAt(page, 'data'),
   nextOf(page) {
     const link = stringAt(page, 'pagination', 'next');
     if (!link) return undefined;
@@ -34,11 +35,9 @@ export interface Page {
 export async function* pagesOf(client: Requester, path: string, first: Query, format: ListFormat): AsyncIterable<Page> {
   const visited = new Set<string>();
   for (let query = first; ;) {
-    const page = await client.request({ method: 'GET', path, query });
-    const items = format.itemsOf(page);
-    if (!items) throw brokenList(path, 'the reply is not a list');
+    const page = await client.request({ method: 'GET', path, query, expects: format.isList });
     const next = format.nextOf(page, query);
-    yield { items, isLast: !next };
+    yield { items: format.itemsOf(page), isLast: !next };
     if (!next) return;
 
     const position = JSON.stringify(next);

@@ -65,8 +65,10 @@ export class CollectionReads {
     const running = this.inFlight.get(path);
     if (running?.epoch === epoch && running.work.usable) return running.work;
 
+    // Anything else would read as the object with all its fields cleared, and plan its replacement.
+    const expects = (reply: JsonObject): boolean => this.collection.idOf(reply) !== undefined;
     const work: SharedWork<JsonObject | undefined> = new SharedWork((signal) =>
-      unlessNotFound(this.clientFor(signal).request({ method: 'GET', path })).finally(() => {
+      unlessNotFound(this.clientFor(signal).request({ method: 'GET', path, expects })).finally(() => {
         if (this.inFlight.get(path)?.work === work) this.inFlight.delete(path);
       }),
     );

@@ -19,6 +19,8 @@ export interface RancherRequest {
    * @default - true for every method but POST
    */
   readonly repeatable?: boolean;
+  /** Tells Rancher's reply from the JSON that a gateway may send in its place. @default - any object will do */
+  readonly expects?: (reply: JsonObject) => boolean;
 }
 
 export type ActionOptions = Pick<RancherRequest, 'repeatable'>;

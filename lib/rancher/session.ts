@@ -83,10 +83,11 @@ export class Session {
           (failure.retry === 'brief' && isEarly) ||
           (failure.kind === 'conflict' && !mayBeStale(request));
         const mayRetry = view.retries && isWorthIt && (repeatable || !unclear);
-        if (mayRetry && (await backoff.pause('status' in outcome ? parseRetryAfter(outcome.retryAfter) : 0))) continue;
+        const retryAfterMs = 'status' in outcome ? parseRetryAfter(outcome.retryAfter) : 0;
+        if (mayRetry && (await backoff.pause(retryAfterMs))) continue;
 
         const effort = attempts > 1 ? `Tried ${attempts} times in ${Math.ceil(backoff.elapsedMs / 1000)} s.` : '';
-        throw toError(request, view, { ...failure, unclear }, effort);
+        throw toError(request, view, { ...failure, unclear, retryAfterMs }, effort);
       }
     } catch (error) {
       if (!unclear || !view.signal?.aborted) throw error;

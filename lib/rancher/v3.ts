@@ -34,7 +34,7 @@ export class V3Collection {
   }
 
   async create(body: JsonObject): Promise<JsonObject> {
-    return this.client.request({ method: 'POST', path: this.path, body });
+    return this.client.request({ method: 'POST', path: this.path, body, expects: ({ id }) => !!id });
   }
 
   /** Merges into the stored object. With `replace`, fields that the body omits are cleared. */
@@ -44,7 +44,8 @@ export class V3Collection {
     { replace = false, repeatable }: ActionOptions & { replace?: boolean } = {},
   ): Promise<JsonObject> {
     const query = { _replace: replace || undefined };
-    return this.client.request({ method: 'PUT', path: this.path + pathOf(id), query, body, repeatable });
+    const expects = (reply: JsonObject): boolean => !!(reply.id ?? reply.type);
+    return this.client.request({ method: 'PUT', path: this.path + pathOf(id), query, body, repeatable, expects });
   }
 
   /** Succeeds when the object is already gone. Finalizers may hold it for a while afterwards. */

@@ -21,7 +21,7 @@ test.each([
   ],
   ['GET /v1/repos/n/a?link=index', (c) => c.steve('repos', { namespace: 'n' }).link('a', 'index')],
 ])('sends %s', async (expected, call) => {
-  const { client, seen } = await start(inTurn(page([])));
+  const { client, seen } = await start(inTurn(page([], { id: 'a' })));
   await call(client);
   expect(seen.map(({ method, url }) => `${method} ${url}`)).toEqual([expected]);
 });
@@ -64,7 +64,7 @@ describe('lists', () => {
     ['403 Forbidden', inTurn(page(['a'], next('?marker=b')), apiError(403, 'Forbidden'))],
     ['lead in a circle', inTurn(page(['a'], next('?marker=b')))],
     ['more than 1000 pages', (_call, count) => page([], next(`?marker=${count}`))],
-    ['not a list', inTurn({ body: {} })],
+    ['a reply that is not its API', inTurn({ body: {} })],
   ])(
     'fail with "%s" instead of coming up short',
     async (message, answer) => {
@@ -117,7 +117,7 @@ describe('server facts', () => {
   });
 
   test('are fetched once, again after a failure, and again after we write a setting', async () => {
-    const value = (text) => ({ body: { value: text } });
+    const value = (text) => ({ body: { id: 'a', value: text } });
     const { client } = await start(inTurn(apiError(403, 'Forbidden'), value('old'), value('new')));
     await failureOf(client.server.setting('a'));
     expect([await client.server.setting('a'), await client.forRefresh().server.setting('a')]).toEqual(['old', 'old']);

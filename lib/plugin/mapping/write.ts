@@ -16,6 +16,7 @@ import {
 } from '../values';
 import { type LiveElement, liveElements } from './elements';
 import { getAt, locate, type Naming, setAt } from './location';
+import { readDocument } from './read';
 
 export interface WriteOptions {
   /** The object as the server holds it now. It is not changed. @default - a new object */
@@ -236,9 +237,26 @@ function mergeByContent(
   const linedUp = live.length === before.length;
   if (!linedUp && after.length === before.length && origins.every((origin, position) => origin === position))
     return live;
+  const bases = basesOf(field, live, before);
   return after.map((planned, position) => {
     const moved = origins[position] ?? -1;
     const origin = moved >= 0 ? moved : origins.includes(position) ? -1 : position;
-    return writeElement(field, linedUp ? live[origin] : undefined, planned, before[origin], at, position);
+    return writeElement(field, bases[origin], planned, before[origin], at, position);
   });
+}
+
+/**
+ * The live element behind each prior one. Positions alone would mislead once the list has moved on the server, as it
+ * has when our own write landed and its reply was lost.
+ */
+function basesOf(field: BlockList, live: LiveElement[], before: Values[]): (LiveElement | undefined)[] {
+  const free = new Set(live);
+  const claim = (element: LiveElement | undefined): LiveElement | undefined =>
+    element && free.delete(element) ? element : undefined;
+  const holds = (prior: Values) => (element: LiveElement) =>
+    sameFields(field.fields, prior, readDocument(field.fields, element.document, prior, field.naming));
+  const inPlace = before.map((prior, index) => claim(live.slice(index, index + 1).find(holds(prior))));
+  const found = before.map((prior, index) => inPlace[index] ?? claim([...free].find(holds(prior))));
+  const linedUp = live.length === before.length && found.every((base, index) => base === inPlace[index]);
+  return found.map((base, index) => base ?? (linedUp ? live[index] : undefined));
 }

@@ -76,7 +76,7 @@ export function kubernetes<F extends Fields = Fields>(options: KubernetesOptions
         findTwins: search,
         search,
         create: (body) => api.create(complete(body)),
-        update: (id, body) => api.update(nameOf(id), complete(body)),
+        update: (id, body) => client.withoutRetries().kube(kind, place).update(nameOf(id), complete(body)),
         delete: async (id) => void (await api.delete(nameOf(id))),
         deletionOf(document): string | undefined {
           const { deletionTimestamp, finalizers } = objectAt(document, 'metadata') ?? {};

@@ -1,6 +1,5 @@
 import { mapAttributes } from '../../plugin/schema/derive';
-import type { Fields, State } from '../../plugin/schema/fields';
-import { trimmed } from '../../plugin/schema/formats';
+import type { Attribute, Fields, Format, State } from '../../plugin/schema/fields';
 import type { JsonObject, Values } from '../../plugin/values';
 import { stringAt } from '../../rancher/json';
 import { type Backing, writeRancherKeys } from './rancher-keys';
@@ -37,11 +36,7 @@ export function norman<F extends Fields = Fields>(options: NormanOptions<F>): St
     merging: !replace,
     unique: uniqueBy !== undefined,
     labelsAt: ['labels'],
-    // The API trims every string that it is sent.
-    adapt: (fields) =>
-      mapAttributes(fields, (field) =>
-        field.type === 'string' && !field.format?.same ? { ...field, format: { ...trimmed, ...field.format } } : field,
-      ),
+    adapt: (fields) => mapAttributes(fields, trimmedByApi),
     parseImportId: options.parseImportId ?? ((id) => (id ? { id } : undefined)),
     hostCluster: (values) => options.hostCluster?.(values as State<F>),
     open(client, values): Objects {
@@ -66,7 +61,8 @@ export function norman<F extends Fields = Fields>(options: NormanOptions<F>): St
           };
           await writeRancherKeys(client, { type, cluster: options.hostCluster?.(values as State<F>) }, id, live, body);
           const part = changed && options.merge?.(body, changed);
-          return part ? api.update(id, part) : api.update(id, body, { replace });
+          const once = client.withoutRetries().v3(...path);
+          return part ? once.update(id, part) : once.update(id, body, { replace });
         },
         delete: async (id) => void (await api.delete(id)),
         deletionOf: (document) =>
@@ -76,6 +72,14 @@ export function norman<F extends Fields = Fields>(options: NormanOptions<F>): St
       };
     },
   };
+}
+
+/** The API trims every string that it is sent. */
+function trimmedByApi(field: Attribute): Attribute {
+  if (field.type !== 'string') return field;
+  const format = field.format as Format<string> | undefined;
+  const same = (a: string, b: string): boolean => a.trim() === b.trim() || !!format?.same?.(a, b);
+  return { ...field, format: { ...format, same } };
 }
 
 function filtersOf(probe: JsonObject, names: readonly string[]): Record<string, string> {

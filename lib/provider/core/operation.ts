@@ -89,11 +89,37 @@ export class Operation {
     const giveUpAt = Date.now() + this.context.retryBudgetMs;
     let mayHaveLanded = false;
     const mayClear = (error: unknown): boolean => {
-      if (!isRancherError(error) || Date.now() > giveUpAt) return false;
+      if (!isRancherError(error) || Date.now() + error.retryAfterMs > giveUpAt) return false;
       mayHaveLanded ||= error.unclear;
       return error.unclear || (mayHaveLanded && error.kind === 'alreadyExists') || isPassing(error);
     };
     return this.retry(mayClear, async () => (mayHaveLanded ? await findLanded() : undefined) ?? send());
+  }
+
+  /**
+   * Changes an object on the strength of a read. After a conflict or an outage it is read again, since the same body
+   * would undo what others have written meanwhile, and the v3 API would not notice. So `write` must not retry.
+   */
+  readThenWrite<Live, T>(
+    read: () => Promise<Live>,
+    write: (live: Live) => Promise<T>,
+    isPassing: (error: RancherError) => boolean = () => false,
+  ): Promise<T> {
+    let giveUpAt = Infinity;
+    let isWriting = false;
+    const mayClear = (error: unknown): boolean => {
+      if (!isRancherError(error)) return false;
+      if (error.kind === 'conflict' || isPassing(error)) return true;
+      // A read has sat out the outage by itself.
+      return isWriting && error.kind === 'transient' && Date.now() + error.retryAfterMs < giveUpAt;
+    };
+    return this.retry(mayClear, async () => {
+      isWriting = false;
+      const live = await read();
+      isWriting = true;
+      giveUpAt = Math.min(giveUpAt, Date.now() + this.context.retryBudgetMs);
+      return write(live);
+    });
   }
 
   /** Runs `attempt` again, with growing pauses, while it throws what `isPassing` accepts and time remains. */
@@ -104,7 +130,8 @@ export class Operation {
         return await attempt();
       } catch (error) {
         this.sawUnclearWrite ||= isRancherError(error) && error.unclear;
-        if (this.signal.aborted || !isPassing(error) || !(await backoff.pause())) throw error;
+        const atLeastMs = isRancherError(error) ? error.retryAfterMs : 0;
+        if (this.signal.aborted || !isPassing(error) || !(await backoff.pause(atLeastMs))) throw error;
       }
     }
   }

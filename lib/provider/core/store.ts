@@ -33,7 +33,10 @@ export interface Objects {
   /** The objects that match a partial document. */
   search(probe: JsonObject): Promise<JsonObject[]>;
   create(body: JsonObject): Promise<JsonObject>;
-  /** `live` is the document that the body was made from, and `changed` names the members that the change touches. */
+  /**
+   * `live` is the document that the body was made from, and `changed` names the members that the change touches.
+   * Retries are left to the caller, who can bring the body up to date.
+   */
   update(id: string, body: JsonObject, live: JsonObject, changed?: readonly string[]): Promise<JsonObject>;
   delete(id: string): Promise<void>;
   /** What the server says keeps a deleted object in place, or undefined if it is not being deleted. */

@@ -114,7 +114,7 @@ async function post(model: Model, change: Change, write: Write<Fields>, operatio
   return createOnce(creation, operation).finally(() => operation.signal.removeEventListener('abort', linger));
 }
 
-/** Reads the live object, applies the change to it and sends it back, again after each conflict. */
+/** Reads the live object, applies the change to it and sends it back, again after each conflict or outage. */
 function rewrite(
   model: Model,
   id: string,
@@ -131,9 +131,7 @@ function rewrite(
     model.prepare?.(body, { prior, planned: settle(fields, planned) });
     return body;
   };
-  const isPassing = (error: unknown): boolean => isRancherError(error, 'conflict') || isPassingRefusal(model, error);
-  return operation.retry(isPassing, async () => {
-    const live = await objects.get(id);
+  const write = async (live: JsonObject | undefined): Promise<JsonObject> => {
     if (!live)
       throw new DiagnosticError(
         `Rancher no longer has ${subjectOf(model, { ...prior, id })}`,
@@ -145,7 +143,12 @@ function rewrite(
     unmark(store, body);
     const changed = Object.keys({ ...before, ...body }).filter((key) => !isDeepStrictEqual(body[key], before[key]));
     return objects.update(id, body, live, changed);
-  });
+  };
+  return operation.readThenWrite(
+    () => objects.get(id),
+    write,
+    (error) => isPassingRefusal(model, error),
+  );
 }
 
 export function isPassingRefusal(model: Model, error: unknown): boolean {

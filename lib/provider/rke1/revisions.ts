@@ -107,16 +107,19 @@ async function updateRevision(
   const before = prior.find(named(revision));
   const changed = changedFields(revisionFields, before ?? {}, revision);
   if (changed.some((name) => name !== 'default' && name !== 'enabled')) {
-    const options = {
-      live: { templateRevisions: [live] },
-      prior: { template_revisions: before ? [before] : [] },
-      ownership,
+    const write = (current = live): Promise<JsonObject> => {
+      const options = {
+        live: { templateRevisions: [current] },
+        prior: { template_revisions: before ? [before] : [] },
+        ownership,
+      };
+      const written = writeDocument(listed, { template_revisions: [revision] }, options);
+      const { default: isDefault, ...body } = objectAt(written, 'templateRevisions', 0) ?? {};
+      return operation.client.withoutRetries().v3(COLLECTION).update(idOf(live), body, { replace: true });
     };
-    const written = writeDocument(listed, { template_revisions: [revision] }, options);
-    const { default: isDefault, ...body } = objectAt(written, 'templateRevisions', 0) ?? {};
     await explainingUse(
       live,
-      operation.retry(isConflict, () => api.update(idOf(live), body, { replace: true })),
+      operation.readThenWrite(() => api.get(idOf(live)), write),
     );
   } else if (revision.enabled !== live.enabled) {
     // Unlike an update, these work while clusters follow the revision.
