@@ -52,6 +52,27 @@ export function mintToken(client: RancherClient, body: JsonObject): Promise<Json
   return minted;
 }
 
+/**
+ * What Rancher makes of a request with this token. Reading the token cannot tell: to anyone but its owner, Rancher
+ * says that it does not exist. One that is limited to a cluster is accepted only at that cluster's address.
+ */
+export async function tryToken(
+  client: RancherClient,
+  bearer: string,
+  clusterId?: string | null,
+): Promise<'works' | 'forbidden' | 'unauthorized'> {
+  const holder = client.withToken(bearer);
+  const [name = ''] = bearer.split(':');
+  try {
+    const seen = await (clusterId ? holder.v3('clusters').get(clusterId) : holder.v3('tokens').get(name));
+    // Authentication reads a cache, which can still hold a token that is gone.
+    return seen ? 'works' : 'unauthorized';
+  } catch (error) {
+    if (isRancherError(error) && (error.kind === 'unauthorized' || error.kind === 'forbidden')) return error.kind;
+    throw error;
+  }
+}
+
 /** Logs in as a local user, runs `work` as them, and logs out. `work` also learns which password was accepted. */
 export async function whileLoggedIn<T>(
   client: RancherClient,

@@ -2,6 +2,7 @@ import { parseYamlMapping } from '../../plugin/schema/documents';
 import { type State, string } from '../../plugin/schema/fields';
 import { isRancherError } from '../../rancher/errors';
 import { objectAt, objectsAt, stringAt } from '../../rancher/json';
+import { tryToken } from '../../rancher/tokens';
 import type { Operation } from '../core/operation';
 
 /** A token is renewed once less than this share of its life is left, so that it does not run out during an apply. */
@@ -29,7 +30,7 @@ export async function currentKubeconfig(
 ): Promise<Kubeconfig> {
   // Parsing is the dearest part of a refresh, and only the Go provider's states lack the parts.
   const prior = kube_host ? { kube_config, kube_host, kube_token, kube_ca_cert } : partsOf(kube_config ?? '');
-  if (prior.kube_config && (await isUsable(prior.kube_token, operation))) return prior;
+  if (prior.kube_config && (await isUsable(prior.kube_token, clusterId, operation))) return prior;
 
   try {
     // A reply that was lost leaves a token that nobody holds, and that expires by itself.
@@ -45,13 +46,15 @@ export async function currentKubeconfig(
   }
 }
 
-async function isUsable(bearer: string | null, { client }: Operation): Promise<boolean> {
+async function isUsable(bearer: string | null, clusterId: string, { client }: Operation): Promise<boolean> {
   // With `kubeconfig-generate-token` off, a kubeconfig logs in through Rancher's CLI and holds no token.
   const [name] = bearer?.split(':') ?? [];
-  if (!name) return true;
+  if (!bearer || !name) return true;
   try {
     const token = await client.v3('tokens').get(name);
-    if (!token || token.expired === true || token.enabled === false) return false;
+    // It may be that of whoever applied last, and plans by anyone else must not mint one each.
+    if (!token) return (await tryToken(client, bearer, clusterId)) === 'works';
+    if (token.expired === true || token.enabled === false) return false;
     const leftMs = Date.parse(stringAt(token, 'expiresAt') ?? '') - Date.now();
     return !(leftMs < Number(token.ttl) * RENEW_AT_SHARE_LEFT);
   } catch (error) {

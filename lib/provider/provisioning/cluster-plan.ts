@@ -1,8 +1,12 @@
 import type { PlanAdjustment } from '../../plugin/definitions';
+import { changedFields } from '../../plugin/meaning';
+import { mapFields } from '../../plugin/schema/fields';
 import { elementsOf, isList, isValues, UNKNOWN, type Value, type Values } from '../../plugin/values';
+import { kubeconfigFields } from '../clusters/kubeconfig';
 import { planRegistrationToken } from '../clusters/registration';
 import type { ProviderCall } from '../core/context';
 import { keepEqualValues } from '../core/helm-values';
+import { clusterFields } from './cluster-fields';
 import { disruptionWarnings } from './disruption';
 
 /** Keeps what the configuration does not really change, and warns of what the rest will disturb. */
@@ -18,7 +22,15 @@ export function planCluster(prior: Values | null, planned: Values, call: Provide
         }
       : (after ?? null);
   for (const warning of disruptionWarnings(prior, { ...planned, rke_config })) call.report(warning);
-  return { planned: { rke_config, ...(prior.rollout_pending === true && planRegistrationToken(prior)) } };
+  // A kubeconfig names the direct endpoint, which accepts only a token that was made for it.
+  const renewsKubeconfig = changedFields(clusterFields, prior, planned).includes('local_auth_endpoint');
+  return {
+    planned: {
+      rke_config,
+      ...(prior.rollout_pending === true && planRegistrationToken(prior)),
+      ...(renewsKubeconfig && mapFields(kubeconfigFields, () => UNKNOWN)),
+    },
+  };
 }
 
 function keepAutoscaledSizes(prior: readonly Values[], planned: Value): Value {
