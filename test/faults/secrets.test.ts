@@ -1,8 +1,11 @@
 import { provider } from '../../lib/provider';
 import { startSimulator } from '../../lib/simulator';
 import { inProcess } from '../support/in-process';
+import { RKE2 } from '../support/rke2';
 import { samples } from '../support/samples';
-import { leaksIn, mapSecrets, refuseAndQuote, secretsOfServer, withMarkers } from '../support/secrets';
+import { leaksIn, mapSecrets, MARKER, refuseAndQuote, secretsOfServer, withMarkers } from '../support/secrets';
+import { simulatorPerTest } from '../support/simulated';
+import { OUTAGE } from '../support/sweep/kinds';
 
 const SOUNDS_SECRET =
   /(password|passwd|passphrase|secret|token|_key|key_contents?|kube_?config\w*|command|manifest_url)$/;
@@ -59,4 +62,45 @@ test.each(samples)('$title shows no secret in a visible attribute, a warning or 
   } finally {
     await simulator.close();
   }
+});
+
+describe('a new secret chart value whose write landed unseen is not read back as a plain one', () => {
+  const secret = `app: {database: "postgres://web:${MARKER}@db", users: [{login: ${MARKER}}]}`;
+  const start = simulatorPerTest();
+
+  test('after an outage', async () => {
+    const { simulator, rancher } = await start();
+    const prod = rancher.resource('rancher2_cluster_v2');
+    const config = (more) => ({
+      name: 'prod',
+      kubernetes_version: RKE2.older,
+      rke_config: { chart_values: 'app: {replicas: 1}', ...more },
+    });
+    await prod.apply(config());
+    simulator.faults.add({ method: 'PUT', ...OUTAGE, afterWrite: true });
+    await expect(prod.apply(config({ secret_chart_values: secret }))).rejects.toThrow('503');
+    simulator.faults.clear();
+    expect((await prod.refresh()).rke_config).toMatchObject({
+      chart_values: 'app: {replicas: 1}',
+      secret_chart_values: expect.stringContaining(MARKER),
+    });
+  });
+
+  test('after a killed provider', async () => {
+    const { rancher } = await start();
+    await rancher.create('rancher2_catalog_v2', {
+      cluster_id: 'local',
+      name: 'apps',
+      url: 'https://charts.example.test',
+    });
+    const web = { cluster_id: 'local', name: 'web', namespace: 'apps', repo_name: 'apps', chart_name: 'podinfo' };
+    const app = rancher.resource('rancher2_app_v2');
+    await app.apply({ ...web, secret_values: 'app: {pin: "1234"}' });
+    const { stored } = app;
+    await app.apply({ ...web, secret_values: secret });
+    app.stored = stored;
+    const { secret_values, ...visible } = await app.refresh();
+    expect(secret_values).toContain(MARKER);
+    expect(leaksIn(JSON.stringify(visible), [])).toEqual([]);
+  });
 });

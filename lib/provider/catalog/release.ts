@@ -50,7 +50,9 @@ export async function observeRelease(state: App, document: JsonObject, operation
   const registry =
     state.system_default_registry ?? stringAt(installed, 'global', 'cattle', 'systemDefaultRegistry') ?? null;
   const app = await withServerValues({ ...state, system_default_registry: registry }, operation);
-  const values = installed ? splitValues(withoutGlobals(app, installed), valuesOf(app)) : valuesOf(app);
+  const values = installed
+    ? splitValues(withoutGlobals(app, installed), valuesOf(app), state.rollout_pending)
+    : valuesOf(app);
   return {
     ...app,
     // The dashboard notes the repository on the chart.

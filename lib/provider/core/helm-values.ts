@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { formatYaml, parseYamlMapping } from '../../plugin/schema/documents';
-import { isJsonObject, isZero, type JsonObject, UNKNOWN, type Values } from '../../plugin/values';
+import { isJsonObject, isZero, type Json, type JsonObject, UNKNOWN, type Values } from '../../plugin/values';
 
 /** Helm values as two YAML texts: one that plans show, and one that they hide. */
 export interface SplitValues {
@@ -35,11 +35,16 @@ export function keepEqualValues(prior: Values, planned: Values, plain: string, s
   return canKeep && sameValues(textsOf(prior), textsOf(planned)) ? kept : {};
 }
 
-/** The server's values as the two texts. A text that still says the same keeps its spelling. */
-export function splitValues(live: JsonObject, prior: SplitValues): SplitValues {
+/**
+ * The server's values as the two texts. A text that still says the same keeps its spelling.
+ *
+ * A write that ended badly may have left values that the state does not know, secret ones among them. So where a write
+ * `isPending`, or secret values are in use at all, any text that the user has not declared is hidden.
+ */
+export function splitValues(live: JsonObject, prior: SplitValues, isPending: boolean): SplitValues {
   if (isDeepStrictEqual(mergeValues(prior), live)) return prior;
   const [plainBefore, secretBefore] = [parseYamlMapping(prior.plain ?? ''), parseYamlMapping(prior.secret ?? '')];
-  const { plain, secret } = split(live, plainBefore, secretBefore);
+  const { plain, secret } = split(live, plainBefore, secretBefore, isPending || !isZero(secretBefore));
   return {
     plain: isDeepStrictEqual(plain, plainBefore) ? (prior.plain ?? '') : formatYaml(plain),
     secret: isDeepStrictEqual(secret, secretBefore) ? (prior.secret ?? '') : formatYaml(secret),
@@ -59,19 +64,28 @@ function split(
   live: JsonObject,
   plainBefore: JsonObject,
   secretBefore: JsonObject,
+  hidesAllText: boolean,
 ): { plain: JsonObject; secret: JsonObject } {
   const parts = { plain: {} as JsonObject, secret: {} as JsonObject };
   for (const [key, value] of Object.entries(live)) {
     const [shown, hidden] = [plainBefore[key], secretBefore[key]];
     if (isJsonObject(value) && !isZero(value) && (hidden === undefined || isJsonObject(hidden))) {
-      const below = split(value, isJsonObject(shown) ? shown : {}, hidden ?? {});
+      const below = split(value, isJsonObject(shown) ? shown : {}, hidden ?? {}, hidesAllText);
       if (!isZero(below.plain)) parts.plain[key] = below.plain;
       if (!isZero(below.secret)) parts.secret[key] = below.secret;
     } else {
-      const isSecret =
-        hidden !== undefined || (shown === undefined && typeof value === 'string' && SOUNDS_SECRET.test(key));
+      const isSecret = hidden !== undefined || (shown === undefined && mayHoldSecret(key, value, hidesAllText));
       parts[isSecret ? 'secret' : 'plain'][key] = value;
     }
   }
   return parts;
+}
+
+/** A list cannot be divided between the two texts, so one secret hides all of it. */
+function mayHoldSecret(key: string, value: Json | undefined, hidesAllText: boolean): boolean {
+  if (typeof value === 'string') return hidesAllText || SOUNDS_SECRET.test(key);
+  if (Array.isArray(value)) return value.some((item) => mayHoldSecret(key, item, hidesAllText));
+  return (
+    isJsonObject(value) && Object.entries(value).some(([name, member]) => mayHoldSecret(name, member, hidesAllText))
+  );
 }

@@ -103,7 +103,11 @@ async function observe(
   operation: Operation,
   withKubeconfig: boolean,
 ): Promise<Partial<Cluster>> {
-  const values = splitValues(objectAt(document, ...RKE_CONFIG, 'chartValues') ?? {}, chartValuesOf(state));
+  const values = splitValues(
+    objectAt(document, ...RKE_CONFIG, 'chartValues') ?? {},
+    chartValuesOf(state),
+    state.rollout_pending,
+  );
   const rke_config = state.rke_config && {
     ...state.rke_config,
     chart_values: values.plain,
