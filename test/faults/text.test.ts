@@ -1,4 +1,6 @@
+import { userData } from '../../lib/plugin/schema/text-files';
 import { rig, rke1 } from '../provider/clusters/rig';
+import { selfSigned } from '../rancher/loopback';
 import { vsphereTemplate } from '../support/machines';
 import { RKE2, vsphereCredential, vsphereMachineConfig } from '../support/rke2';
 
@@ -67,4 +69,61 @@ test.each([
   const { rancher } = await rig();
   const plan = rancher.resource(type).plan(configWith(`a: ${'['.repeat(50_000)}${']'.repeat(50_000)}`));
   await expect(plan).rejects.toThrow('deeper than the limit of 100 levels');
+});
+
+describe('a file as Windows saves it', () => {
+  const PEM = '-----BEGIN CERTIFICATE-----\nMIIB\nAAAA\n-----END CERTIFICATE-----\n';
+  const MANIFEST = 'kind: Namespace\nmetadata:\n  name: shop\n---\nkind: Namespace\nmetadata:\n  name: web\n';
+  const CLOUD_CONFIG = '#cloud-config\nruncmd:\n  - echo AAAA\n';
+  const onWindows = (text) => `\uFEFF${text.replaceAll('\n', '\r\n')}`;
+  const rke2 = (rke_config) => ({ name: 'prod', kubernetes_version: RKE2.older, wait_for: 'none', rke_config });
+  const registry = (ca_bundle) => rke2({ registries: { configs: [{ hostname: 'r.example.test', ca_bundle }] } });
+  const cloudInit = (cloud_config) => vsphereMachineConfig('linux', { cloud_config });
+
+  test.each([
+    ['a registry authority', 'rancher2_cluster_v2', registry, PEM],
+    [
+      'an endpoint authority',
+      'rancher2_cluster',
+      (ca_certs) => rke1({}, { cluster_auth_endpoint: { fqdn: 'api.example.test', ca_certs } }),
+      PEM,
+    ],
+    ['a manifest', 'rancher2_cluster_v2', (additional_manifest) => rke2({ additional_manifest }), MANIFEST],
+    ['add-ons', 'rancher2_cluster', (addons) => rke1({ addons }), MANIFEST],
+    ['cloud-config in a machine config', 'rancher2_machine_config_v2', cloudInit, CLOUD_CONFIG],
+    [
+      'cloud-config in a template',
+      'rancher2_node_template',
+      (cloud_config) => vsphereTemplate({ cloud_config }),
+      CLOUD_CONFIG,
+    ],
+  ])('disturbs no machine as %s, while other content does', async (_, type, configWith, text) => {
+    const resource = (await rig()).rancher.resource(type);
+    await resource.apply(configWith(onWindows(text)));
+    await resource.expectEmptyPlan(configWith(onWindows(text)));
+    await resource.expectEmptyPlan(configWith(text));
+    expect((await resource.plan(configWith(text.replace(/AAAA|shop/, 'bbbb')))).action).toBe('update');
+  });
+
+  test('reaches cloud-init and the nodes without its byte order mark, which would hide its first line', async () => {
+    const { rancher, writes } = await rig();
+    await rancher.create('rancher2_machine_config_v2', cloudInit(onWindows(CLOUD_CONFIG)));
+    await rancher.create('rancher2_cluster_v2', registry(onWindows(PEM)));
+    const [machine, cluster] = [/vsphereconfigs$/, /clusters$/].map(
+      (end) => writes().find(({ path }) => end.test(path)).body,
+    );
+    expect(machine.cloudConfig).toMatch(/^#cloud-config/);
+    expect(atob(cluster.spec.rkeConfig.registries.configs['r.example.test'].caBundle)).toMatch(/^-----BEGIN/);
+  });
+
+  test('is a change in a script, which cannot run with those line ends', () => {
+    expect(userData.same('#!/bin/sh\r\ntrue\r\n', '#!/bin/sh\ntrue\n')).toBe(false);
+  });
+
+  test('is taken as a certificate and its key, with stray blank lines too', async () => {
+    const { cert, key } = await selfSigned('shop.example.test');
+    const typed = (pem) => Buffer.from(onWindows(pem.replaceAll('\n', '\n\n'))).toString('base64');
+    const config = { project_id: 'local:p-any', name: 'shop', certs: typed(cert), key: typed(key) };
+    expect((await (await rig()).rancher.resource('rancher2_certificate').plan(config)).action).toBe('create');
+  });
 });

@@ -54,6 +54,12 @@ export const yamlText = parsedText(parseYamlMapping);
 /** YAML text here, an object in the API. */
 export const yamlObject: Format<string> = { ...yamlText, toApi: parseYamlMapping, fromApi: formatYaml };
 
+/** Any number of YAML documents, as text on both sides. What cannot be read is left to the rules. */
+export const yamlDocuments: Format<string> = {
+  ...parsedText((text) => readYaml(text).filter((document) => document !== null) as Json[]),
+  check: undefined,
+};
+
 /** JSON text on both sides. */
 export const jsonText = parsedText(parseJson);
 

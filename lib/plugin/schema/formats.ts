@@ -27,9 +27,6 @@ export const secondsAsDuration: Format<number> = {
   fromApi: (json) => Math.round((parseDuration(textOf(json)) ?? 0) / 1000),
 };
 
-/** Text whose surrounding white space means nothing. */
-export const trimmed: Format<string> = { same: (a, b) => a.trim() === b.trim() };
-
 /** A whole number that both sides hold as text. */
 export const integerText: Format<string> = {
   check: (text) => (/^\s*[+-]?\d+\s*$/.test(text) ? undefined : 'is not a whole number, written without a unit'),
@@ -51,8 +48,8 @@ export const httpsUrl: Format<string> = {
     URL.canParse(text) && new URL(text).protocol === 'https:' ? undefined : 'is not an https:// address',
 };
 
-const encode = (text: string): string => Buffer.from(text).toString('base64');
-const decode = (base64: string): string => Buffer.from(base64, 'base64').toString();
+export const toBase64 = (text: string): string => Buffer.from(text).toString('base64');
+export const fromBase64 = (base64: string): string => Buffer.from(base64, 'base64').toString();
 
 /** Base64 on both sides. */
 export const base64: Format<string> = {
@@ -64,20 +61,14 @@ export const base64: Format<string> = {
     Buffer.from(a, 'base64').toString('latin1').trim() === Buffer.from(b, 'base64').toString('latin1').trim(),
 };
 
-/** Base64 here, plain text in the API. */
-export const base64DecodedInApi: Format<string> = { ...base64, toApi: decode, fromApi: (json) => encode(textOf(json)) };
-
-/** Plain text here, base64 in the API. */
-export const base64EncodedInApi: Format<string> = { toApi: encode, fromApi: (json) => decode(textOf(json)) };
-
 /** A map of plain texts here, of base64 in the API. */
 export const base64ValuesInApi: Format<StringMap> = {
-  toApi: (map) => Object.fromEntries(Object.entries(map).map(([key, text]) => [key, encode(text)])),
+  toApi: (map) => Object.fromEntries(Object.entries(map).map(([key, text]) => [key, toBase64(text)])),
   fromApi: (json) =>
-    Object.fromEntries(Object.entries(json ?? {}).map(([key, text]) => [key, decode(textOf(text as Json))])),
+    Object.fromEntries(Object.entries(json ?? {}).map(([key, text]) => [key, fromBase64(textOf(text as Json))])),
 };
 
-function textOf(json: Json): string {
+export function textOf(json: Json): string {
   return typeof json === 'string' ? json : '';
 }
 

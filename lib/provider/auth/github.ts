@@ -1,12 +1,14 @@
 import { createPrivateKey } from 'node:crypto';
 import { bool, type Format, string } from '../../plugin/schema/fields';
 import { integerText } from '../../plugin/schema/formats';
+import { pem, tidyPem } from '../../plugin/schema/text-files';
 import { authConfig, hiddenSecret, required } from './auth-config';
 
 const rsaPrivateKey: Format<string> = {
+  ...pem,
   check(text) {
     try {
-      return createPrivateKey(text.trim()).asymmetricKeyType === 'rsa' ? undefined : 'is not an RSA key';
+      return createPrivateKey(tidyPem(text).trim()).asymmetricKeyType === 'rsa' ? undefined : 'is not an RSA key';
     } catch {
       return 'is not a private key in PEM form. Read the file that GitHub gave you with file()';
     }

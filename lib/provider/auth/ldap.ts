@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { DiagnosticError } from '../../plugin/diagnostics';
 import { bool, int, string, stringList } from '../../plugin/schema/fields';
-import { base64DecodedInApi } from '../../plugin/schema/formats';
+import { pemDecodedInApi } from '../../plugin/schema/text-files';
 import type { Json, JsonObject } from '../../plugin/values';
 import { isRancherError } from '../../rancher/errors';
 import { authConfig, computed, hiddenSecret, type LoginProvider, required } from './auth-config';
@@ -50,7 +50,7 @@ const ldapFields = {
   }),
   certificate: string("The PEM certificates of the servers' CA, in base64.", {
     sensitive: true,
-    format: base64DecodedInApi,
+    format: pemDecodedInApi,
   }),
   user_member_attribute: string("The attribute that lists a user's groups.", computed),
   user_disabled_bit_mask: int(DISABLED_MASK, computed),

@@ -1,4 +1,5 @@
 import { block, blocks, bool, exclusive, int, string, stringMap } from '../../plugin/schema/fields';
+import { pem } from '../../plugin/schema/text-files';
 import { isEmpty, type Values } from '../../plugin/values';
 import { normanMetadata, rolloutFields } from '../core/common-fields';
 import { agentCustomization, agentEnvVars } from './agent-fields';
@@ -42,7 +43,7 @@ export const clusterSettings = {
     {
       enabled: bool('Offer the direct way.', { default: true }),
       fqdn: string('The name of a load balancer in front of the control plane nodes.'),
-      ca_certs: string('The PEM certificates that `fqdn` is checked against.'),
+      ca_certs: string('The PEM certificates that `fqdn` is checked against.', { format: pem }),
     },
     { ...filled, api: 'localClusterAuthEndpoint' },
   ),

@@ -1,16 +1,16 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import type { Diagnostic } from '../../plugin/diagnostics';
 import { string } from '../../plugin/schema/fields';
-import { base64DecodedInApi } from '../../plugin/schema/formats';
+import { pemDecodedInApi, tidyPem } from '../../plugin/schema/text-files';
 import type { Value } from '../../plugin/values';
 import { dataSourceOf } from '../core/data-source';
 import { declare } from '../core/declaration';
 import { resourceOf } from '../core/resource';
 import { conceal, namespaceToSearch, requireName, secretFields, secretLookup, secretStore } from './project-secrets';
 
-function checkPem(name: string, value: Value, what: string, parse: (pem: Buffer) => unknown): Diagnostic[] {
+function checkPem(name: string, value: Value, what: string, parse: (pem: string) => unknown): Diagnostic[] {
   try {
-    if (typeof value === 'string') parse(Buffer.from(value, 'base64'));
+    if (typeof value === 'string') parse(tidyPem(Buffer.from(value, 'base64').toString()));
     return [];
   } catch {
     const detail = 'Give the PEM file through filebase64(), and check that "certs" and "key" are not swapped.';
@@ -23,12 +23,12 @@ const declaration = declare({
   description: 'A TLS certificate with its key, for one namespace or for every namespace of a project.',
   fields: {
     ...secretFields,
-    certs: string('The certificate and its chain, as base64 of PEM.', { required: true, format: base64DecodedInApi }),
+    certs: string('The certificate and its chain, as base64 of PEM.', { required: true, format: pemDecodedInApi }),
     key: string('The private key, as base64 of PEM.', {
       required: true,
       sensitive: true,
       writeOnly: true,
-      format: base64DecodedInApi,
+      format: pemDecodedInApi,
     }),
   },
   store: secretStore('certificates', 'namespacedCertificates'),

@@ -1,6 +1,7 @@
-import { yamlText } from '../../plugin/schema/documents';
+import { yamlDocuments, yamlText } from '../../plugin/schema/documents';
 import { block, blocks, bool, int, string, stringList, stringMap } from '../../plugin/schema/fields';
-import { base64EncodedInApi, unordered } from '../../plugin/schema/formats';
+import { unordered } from '../../plugin/schema/formats';
+import { pem, pemEncodedInApi } from '../../plugin/schema/text-files';
 import { generation } from '../clusters/operations';
 import { machineFileFields } from './machine-files';
 import { hostnameLengthLimit, machinePools } from './machine-pools';
@@ -8,7 +9,7 @@ import { hostnameLengthLimit, machinePools } from './machine-pools';
 export const authEndpointFields = {
   enabled: bool('Lets clients reach the API server without going through Rancher.', { default: false }),
   fqdn: string('The name of a load balancer in front of the control plane.'),
-  ca_certs: string("PEM certificates that vouch for that load balancer's."),
+  ca_certs: string("PEM certificates that vouch for that load balancer's.", { format: pem }),
 };
 
 const drainFields = {
@@ -41,7 +42,7 @@ const etcd = block(
         cloud_credential_name: string('The id of an S3 cloud credential.'),
         folder: string('A folder in the bucket.'),
         region: string("The bucket's region."),
-        endpoint_ca: string('PEM certificates to trust for the endpoint.', { api: 'endpointCA' }),
+        endpoint_ca: string('PEM certificates to trust for the endpoint.', { format: pem, api: 'endpointCA' }),
         skip_ssl_verify: bool("Skips the check of the endpoint's certificate.", {
           default: false,
           api: 'skipSSLVerify',
@@ -73,7 +74,7 @@ const registries = block('How nodes reach container registries.', {
         "A secret with the login. It belongs in the `local` cluster, in this cluster's `fleet_namespace`.",
       ),
       tls_secret_name: string('A TLS secret with a client certificate, in the same place.'),
-      ca_bundle: string('PEM certificates to trust for the registry.', { format: base64EncodedInApi }),
+      ca_bundle: string('PEM certificates to trust for the registry.', { format: pemEncodedInApi }),
       insecure: bool("Skips the check of the registry's certificate.", { api: 'insecureSkipVerify' }),
     },
     { key: 'hostname', asMap: true },
@@ -121,7 +122,9 @@ export const rkeConfigFields = {
     sensitive: true,
     api: false,
   }),
-  additional_manifest: string('Kubernetes objects, as YAML, that the cluster applies when it starts.'),
+  additional_manifest: string('Kubernetes objects, as YAML, that the cluster applies when it starts.', {
+    format: yamlDocuments,
+  }),
   registries,
   etcd,
   upgrade_strategy: block('The pace at which nodes are restarted for a change.', {

@@ -1,3 +1,4 @@
+import { yamlDocuments } from '../../../plugin/schema/documents';
 import { block, bool, int, string, stringList } from '../../../plugin/schema/fields';
 import { kubernetesVersion } from '../kubernetes-version';
 import { authentication, authorization, bastionHost, nodes, privateRegistries } from './access';
@@ -53,7 +54,9 @@ export const rkeConfig = block(
     ssh_agent_auth: bool('Log in to nodes through an SSH agent.', { default: false }),
     ssh_cert_path: string('Has no effect: Rancher does not accept it.', { ...computed, api: false }),
     ssh_key_path: string('Has no effect: Rancher does not accept it.', { ...computed, api: false }),
-    addons: string('Kubernetes manifests to apply once the cluster is up, as YAML documents.'),
+    addons: string('Kubernetes manifests to apply once the cluster is up, as YAML documents.', {
+      format: yamlDocuments,
+    }),
     addons_include: stringList('URLs of further manifests to apply.'),
     addon_job_timeout: int('Seconds that the job of each add-on may take.', computed),
     authentication,

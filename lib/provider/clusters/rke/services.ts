@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseYamlMapping, yamlObject } from '../../../plugin/schema/documents';
 import { block, blocks, bool, type Format, int, string, stringList, stringMap } from '../../../plugin/schema/fields';
-import { base64DecodedInApi } from '../../../plugin/schema/formats';
+import { pem, pemDecodedInApi } from '../../../plugin/schema/text-files';
 import { isJsonObject, isZero, type Json } from '../../../plugin/values';
 import { computed, filled, hidden, required, sticky } from './options';
 
@@ -47,7 +47,7 @@ export const backupConfig = block(
       region: string("The bucket's region."),
       access_key: string("The id of the access key. The nodes' IAM role is used when left out.", { sensitive: true }),
       secret_key: string('The secret of the access key.', hidden),
-      custom_ca: string("The PEM certificate of the service's CA, in base64.", { format: base64DecodedInApi }),
+      custom_ca: string("The PEM certificate of the service's CA, in base64.", { format: pemDecodedInApi }),
     }),
   },
   { ...sticky, filled: ({ snapshot }) => snapshot !== true },
@@ -65,9 +65,9 @@ const etcd = block(
     gid: int('The group id that etcd runs as.', { default: 0 }),
     external_urls: stringList('Addresses of an etcd that RKE does not run.'),
     path: string('The key prefix in an external etcd.', sticky),
-    ca_cert: string('The PEM certificate of the CA of an external etcd.', computed),
-    cert: string('The PEM client certificate for an external etcd.', { ...computed, sensitive: true }),
-    key: string('The PEM client key for an external etcd.', { ...computed, sensitive: true }),
+    ca_cert: string('The PEM certificate of the CA of an external etcd.', { ...computed, format: pem }),
+    cert: string('The PEM client certificate for an external etcd.', { format: pem, ...computed, sensitive: true }),
+    key: string('The PEM client key for an external etcd.', { format: pem, ...computed, sensitive: true }),
   },
   filled,
 );

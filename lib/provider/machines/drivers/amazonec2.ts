@@ -1,4 +1,5 @@
 import { string, stringList } from '../../../plugin/schema/fields';
+import { userData } from '../../../plugin/schema/text-files';
 import { type Driver, flag, login, numeral, requiredSecret, sshKeyContents, sshKeyPath, sshUser } from './driver';
 
 const deviceName = string("The root volume's device.");
@@ -28,7 +29,7 @@ const machine = {
   http_tokens: string('Whether its session tokens (IMDSv2) are `optional` or `required`.'),
   monitoring: flag('Turns on detailed CloudWatch monitoring.'),
   tags: string('Tags as `key1,value1,key2,value2`.'),
-  userdata: string('User data for cloud-init.'),
+  userdata: string('User data for cloud-init.', { format: userData }),
   ssh_user: sshUser('ubuntu'),
   endpoint: string("An EC2 endpoint other than the region's."),
   insecure_transport: flag('Talks to that endpoint without TLS.'),

@@ -1,4 +1,5 @@
 import { string, stringList } from '../../../plugin/schema/fields';
+import { userData } from '../../../plugin/schema/text-files';
 import { dockerPort, type Driver, flag, login, numeral, requiredSecret, sshUser } from './driver';
 
 const image = string('The image, as `publisher:offer:sku:version` or a resource id.');
@@ -26,7 +27,7 @@ const machine = {
   static_public_ip: flag('Makes the public address static.'),
   use_public_ip_standard_sku: flag('Uses a public address of the Standard SKU.', { api: 'enablePublicIpStandardSku' }),
   dns: string('A DNS label for the public address.'),
-  custom_data: string('Custom data for cloud-init.'),
+  custom_data: string('Custom data for cloud-init.', { format: userData }),
   tags: string('Tags as `key1,value1,key2,value2`.'),
   ssh_user: sshUser('docker-user'),
   docker_port: dockerPort,

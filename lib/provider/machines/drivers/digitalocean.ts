@@ -1,4 +1,5 @@
 import { string } from '../../../plugin/schema/fields';
+import { userData } from '../../../plugin/schema/text-files';
 import { type Driver, flag, login, requiredSecret, sshKeyContents, sshKeyPath, sshPort, sshUser } from './driver';
 
 const machine = {
@@ -10,7 +11,7 @@ const machine = {
   monitoring: flag('Installs the monitoring agent.'),
   private_networking: flag('Turns on private networking.'),
   tags: string('Tags, separated by commas.'),
-  userdata: string('User data for cloud-init.'),
+  userdata: string('User data for cloud-init.', { format: userData }),
   ssh_key_fingerprint: string('The fingerprint of an SSH key that the account already has.', { sensitive: true }),
   ssh_user: sshUser('root'),
   ssh_port: sshPort,

@@ -1,5 +1,6 @@
 import { jsonText } from '../../../plugin/schema/documents';
 import { bool, string, stringList } from '../../../plugin/schema/fields';
+import { userData } from '../../../plugin/schema/text-files';
 import { type Driver, login, numeral, requiredSecret } from './driver';
 
 const DEFAULT_SCOPES = ['devstorage.read_only', 'logging.write', 'monitoring.write']
@@ -36,7 +37,7 @@ export const google: Driver = {
     scopes: string("The service account's OAuth scopes, separated by commas.", { implied: DEFAULT_SCOPES }),
     tags: string('Network tags, separated by commas.'),
     vm_labels: string('Labels as `key1,value1,key2,value2`.'),
-    user_data: string('User data for cloud-init.', { api: 'userdata' }),
+    user_data: string('User data for cloud-init.', { format: userData, api: 'userdata' }),
     username: string('The user as whom Rancher logs in to set the machine up.', { implied: 'docker-user' }),
     auth_encoded_json: login("The content of a service account's JSON key file."),
   },

@@ -1,4 +1,5 @@
 import { string } from '../../../plugin/schema/fields';
+import { userData } from '../../../plugin/schema/text-files';
 import { type Driver, numeral, requiredSecret, sshUser } from './driver';
 
 const oldDisk = { conflictsWith: ['disk_info'], deprecated: 'Use disk_info.' };
@@ -23,7 +24,9 @@ const machine = {
   network_name: string('The network of a single interface, as `NAMESPACE/NAME`.', oldNetwork),
   network_model: string('The model of that interface, such as `virtio`.', oldNetwork),
   network_data: string('Network data for cloud-init, plain or in base64.'),
-  user_data: string('User data for cloud-init, plain or in base64. It must start `qemu-guest-agent`.'),
+  user_data: string('User data for cloud-init, plain or in base64. It must start `qemu-guest-agent`.', {
+    format: userData,
+  }),
   vm_affinity: string('Where the machines may run, as a Kubernetes affinity in JSON, plain or in base64.'),
   ssh_user: { ...sshUser(), required: true },
   ssh_password: string("That user's password.", { sensitive: true }),

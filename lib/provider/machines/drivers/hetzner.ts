@@ -1,4 +1,5 @@
 import { type Format, string, stringMap } from '../../../plugin/schema/fields';
+import { userData } from '../../../plugin/schema/text-files';
 import { type Driver, flag, requiredSecret } from './driver';
 
 const membersOf = (text: string): string[] => text.split(/\s*,\s*/).filter(Boolean);
@@ -23,6 +24,6 @@ export const hetzner: Driver = {
     networks: string('Private networks to join, by id or name, separated by commas.', { format: commaList }),
     use_private_network: flag('Has Rancher reach the server at its private address.'),
     volumes: string('Volumes to attach, by id or name, separated by commas.', { format: commaList }),
-    userdata: string('User data for cloud-init.', { api: 'userData' }),
+    userdata: string('User data for cloud-init.', { format: userData, api: 'userData' }),
   },
 };

@@ -1,4 +1,5 @@
 import { string, stringList } from '../../../plugin/schema/fields';
+import { userData } from '../../../plugin/schema/text-files';
 import { type Driver, flag, login, numeral, requiredSecret } from './driver';
 
 const port = numeral("Prism Central's port.", 9440);
@@ -29,7 +30,7 @@ export const nutanix: Driver = {
     boot_type: string('The firmware.', { default: 'legacy', oneOf: ['legacy', 'uefi'] }),
     disk_size: numeral('Size of a second disk in GiB. 0 adds none.', 0),
     storage_container: string('The UUID of the storage container for that disk.'),
-    cloud_init: string('A cloud-config document for the first boot.'),
+    cloud_init: string('A cloud-config document for the first boot.', { format: userData }),
     timeout: numeral('Seconds that creating a machine may take.', 300),
     endpoint: login("Prism Central's host name or address.", {}),
     port,

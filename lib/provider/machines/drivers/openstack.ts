@@ -1,4 +1,5 @@
 import { string } from '../../../plugin/schema/fields';
+import { pem, userData } from '../../../plugin/schema/text-files';
 import { type Driver, flag, login, numeral, requiredSecret, sshPort, sshUser } from './driver';
 
 const machine = {
@@ -6,7 +7,7 @@ const machine = {
   region: string('The region.', { required: true }),
   availability_zone: string('The availability zone.', { required: true }),
   endpoint_type: string('Which endpoints to use: `publicURL`, `internalURL` or `adminURL`.'),
-  cacert: string('The CA certificates to trust for them, in PEM form.'),
+  cacert: string('The CA certificates to trust for them, in PEM form.', { format: pem }),
   insecure: flag("Skips the check of the endpoints' certificates."),
   username: string('The OpenStack user.'),
   password: login("That user's password."),
@@ -34,7 +35,7 @@ const machine = {
   volume_type: string('Its type.'),
   volume_device_path: string('The device to attach it as.'),
   config_drive: flag('Passes metadata on a config drive.'),
-  user_data_file: string('User data for cloud-init: the content, not a path.'),
+  user_data_file: string('User data for cloud-init: the content, not a path.', { format: userData }),
   keypair_name: string('An existing key pair to use instead of a generated one.'),
   private_key_file: string("That pair's private key: the content, not a path.", { sensitive: true }),
   ssh_user: sshUser('root'),

@@ -1,4 +1,5 @@
 import { string, stringList } from '../../../plugin/schema/fields';
+import { userData } from '../../../plugin/schema/text-files';
 import { type Driver, login, numeral, requiredSecret, sshPort, sshUser } from './driver';
 
 /** What `legacy` machines boot from unless told otherwise. */
@@ -28,7 +29,7 @@ const machine = {
   pool: string('The resource pool, such as `/dc1/host/cluster1/Resources`.'),
   network: stringList('A network for each interface, such as `/dc1/network/VM Network`.'),
   cfgparam: stringList('Advanced settings as `key=value`. vSphere volumes need `disk.enableUUID=TRUE`.'),
-  cloud_config: string('A cloud-config document for the first boot.'),
+  cloud_config: string('A cloud-config document for the first boot.', { format: userData }),
   cloudinit: string('The address of a cloud-config file, for `legacy` machines.'),
   custom_attributes: stringList('Custom attributes as `ID=value`, with the numeric id.', { api: 'customAttribute' }),
   tags: stringList('Tags by id, such as `urn:vmomi:InventoryServiceTag:…`.', { api: 'tag' }),
