@@ -10,6 +10,7 @@ import { normanMetadata } from '../core/common-fields';
 import type { ProviderContext } from '../core/context';
 import { norman } from '../core/norman-store';
 import type { Operation } from '../core/operation';
+import { writeRancherKeys } from '../core/rancher-keys';
 import { resourceOf } from '../core/resource';
 import type { Store } from '../core/store';
 
@@ -52,6 +53,8 @@ const commonFields = {
   allowed_principal_ids: stringList('The users and groups that may log in, such as `github_team://1234`.'),
   ...normanMetadata,
 };
+
+const AUTH_CONFIGS = { group: 'management.cattle.io', version: 'v3', plural: 'authconfigs' };
 
 /** What each run is enabling, since Terraform applies resources side by side and Rancher itself does not check. */
 const beingEnabled = new WeakMap<ProviderContext, string>();
@@ -99,10 +102,12 @@ function storeOf({ collection, enable, settingsOf }: LoginProvider, id: string):
     ...store,
     open: (client, values) => ({
       ...store.open(client, values),
-      update: (_id, body) =>
-        enable && body.enabled
+      async update(_id, body, live) {
+        await writeRancherKeys(client, { type: AUTH_CONFIGS }, id, live, body);
+        return enable && body.enabled
           ? enable(client.v3(collection), id, body)
-          : client.v3(collection).update(id, settingsOf?.(body) ?? body),
+          : client.v3(collection).update(id, settingsOf?.(body) ?? body);
+      },
     }),
   };
 }

@@ -44,6 +44,7 @@ export function dataSourceOf<F extends Fields>(
     deprecated: model.deprecated,
     fields,
     async read(config, call) {
+      refuseBlankTerms(fields, config);
       const operation = await Operation.start('read', call);
       const given = givenValues(fields, config);
       const objects = model.store.open(operation.client, given);
@@ -74,6 +75,19 @@ export function dataSourceOf<F extends Fields>(
       );
     },
   };
+}
+
+/** A search without the term would find any object, and someone else's would be used without a word. */
+function refuseBlankTerms(fields: Fields, config: Values): void {
+  for (const [name, field] of Object.entries(fields)) {
+    const value = config[name];
+    if (!field.required || typeof value !== 'string' || value.trim() !== '') continue;
+    throw new DiagnosticError(
+      `"${name}" is empty`,
+      'Give the value to search for, and check the variable that it comes from.',
+      [name],
+    );
+  }
 }
 
 /** The configured values, and the defaults of the inputs that were left out. */

@@ -83,6 +83,8 @@ export interface Declaration<F extends Fields> {
 
   /** Replaces the DELETE and the wait for it. `deleteObject` does both. */
   remove?(state: Stored<F>, operation: Operation, deleteObject: () => Promise<void>): Promise<unknown>;
+  /** Names what still uses the object, for the error when a passing refusal of its DELETE has not passed. */
+  usedBy?(id: string, operation: Operation): Promise<string[]>;
   /** Replaces the wait for the object to vanish after its DELETE. */
   awaitRemoval?(state: Stored<F>, operation: Operation): Promise<unknown>;
 }

@@ -1,3 +1,4 @@
+import { DiagnosticError } from '../../plugin/diagnostics';
 import type { Fields } from '../../plugin/schema/fields';
 import { isRancherError } from '../../rancher/errors';
 import { waitFor } from '../../readiness/wait';
@@ -6,6 +7,8 @@ import { reachOf } from './host-cluster';
 import { confirmed, type Model } from './observe';
 import type { Operation } from './operation';
 import { isPassingRefusal } from './write';
+
+const USERS_SHOWN = 10;
 
 export async function remove(model: Model, prior: Stored<Fields>, operation: Operation): Promise<void> {
   const host = model.store.hostCluster(prior);
@@ -25,6 +28,7 @@ export async function remove(model: Model, prior: Stored<Fields>, operation: Ope
         () => objects.delete(state.id),
       )
       .catch(async (error: unknown) => {
+        if (isPassingRefusal(model, error)) throw await withUsers(error as Error, model, state, operation);
         if (!isRancherError(error, 'forbidden') || !error.unclear) throw error;
         // An attempt whose reply was lost may have taken the object, and the right to delete it.
         const left = await unlessForbidden(objects.get(state.id));
@@ -33,6 +37,15 @@ export async function remove(model: Model, prior: Stored<Fields>, operation: Ope
     await (model.awaitRemoval ? model.awaitRemoval(state, operation) : awaitGone(model, state, operation));
   };
   await (model.remove ? model.remove(state, operation, deleteObject) : deleteObject());
+}
+
+/** Rancher says only which kind of object is in the way. The refusal matters more than a failure to find out. */
+async function withUsers(refusal: Error, model: Model, state: Stored<Fields>, operation: Operation): Promise<Error> {
+  const users = (await model.usedBy?.(state.id, operation).catch(() => [])) ?? [];
+  if (users.length === 0) return refusal;
+  const more = users.length > USERS_SHOWN ? ` and ${users.length - USERS_SHOWN} more` : '';
+  const advice = `It is used by ${users.slice(0, USERS_SHOWN).join(', ')}${more}. Destroy again once nothing uses it.`;
+  return new DiagnosticError(refusal.message.split('\n')[0] ?? '', advice);
 }
 
 function awaitGone(model: Model, state: Stored<Fields>, operation: Operation): Promise<unknown> {

@@ -1,6 +1,7 @@
 import { asInput } from '../../plugin/schema/derive';
 import { bool, type Fields, string, stringList, stringMap } from '../../plugin/schema/fields';
 import { isValues, type Values } from '../../plugin/values';
+import { stringAt } from '../../rancher/json';
 import { normanMetadata } from '../core/common-fields';
 import { dataSourceOf } from '../core/data-source';
 import { declare } from '../core/declaration';
@@ -69,6 +70,18 @@ const declaration = declare<Fields>({
     if (typeof driver === 'string') await ensureActive(driver, 'machines', operation);
   },
   isPassingRefusal: (error) => isDriverSettling(error) || /in use by a node/.test(error.serverMessage),
+  async usedBy(nodeTemplateId, { client }) {
+    const [pools, nodes] = await Promise.all([
+      client.v3('nodePools').list({ nodeTemplateId }),
+      client.v3('nodes').list({ nodeTemplateId }),
+    ]);
+    return [
+      ...pools.map((pool) => `node pool "${stringAt(pool, 'id')}"`),
+      ...nodes.map(
+        (node) => `node "${stringAt(node, 'requestedHostname')}" of cluster "${stringAt(node, 'clusterId')}"`,
+      ),
+    ];
+  },
   observe: (state, _document, _operation, prior) => ({
     driver_id: state.driver_id || state.driver,
     ...withCredentialValues(state, prior),

@@ -46,11 +46,25 @@ describe.each(kinds)('$title', ({ type, config, table }) => {
     { reply: 'a 403', status: 403, code: 'Forbidden', error: `terraform state rm ${type}.NAME` },
     { reply: "a proxy's 404 page", status: 404, html: true, error: '404' },
   ])('stays in state after $reply on read', async ({ error, ...reply }) => {
-    const resource = inProcess(simulator, { timeout: '1s' }).resource(type);
+    const resource = inProcess(simulator).resource(type);
     await resource.apply(config);
     simulator.faults.add({ method: 'GET', times: Infinity, ...reply });
     await expect(resource.refresh()).rejects.toThrow(error);
     expect(resource.state).not.toBeNull();
+  });
+
+  test("takes a gateway's JSON neither for the object nor for the result of a write", async () => {
+    const resource = inProcess(simulator).resource(type);
+    const maintenance = { status: 200, json: { status: 'maintenance' } };
+    const faults = ['POST', 'PUT'].map((method) => simulator.faults.add({ method, ...maintenance }));
+    await resource.apply(config);
+    const relabelled = { ...config, labels: { team: 'blue' } };
+    await resource.apply(relabelled);
+    await resource.expectEmptyPlan(relabelled);
+    expect(faults.map(({ hits }) => hits)).toEqual([1, 1]);
+
+    simulator.faults.add({ method: 'GET', ...maintenance });
+    await expect(resource.plan(relabelled)).rejects.toThrow('a reply that is not its API');
   });
 
   test('leaves state once Rancher says that it is gone', async () => {
@@ -107,6 +121,12 @@ test("keys that the user set are removable in any domain, and the server's survi
     team: 'blue',
     'cattle.io/creator': 'norman',
     theirs: 'yes',
+  });
+});
+
+test.each(['', ' '])('a lookup by the name %j is refused, where a search would find any object', async (name) => {
+  await expect(inProcess(simulator).data('rancher2_cluster', { name })).rejects.toMatchObject({
+    diagnostics: [{ summary: '"name" is empty', path: ['name'] }],
   });
 });
 

@@ -25,3 +25,14 @@ test.each([
   await resource.apply(config);
   expect(labels()).toEqual(ranchers);
 });
+
+test('a login provider takes keys under cattle.io too', async () => {
+  const { rancher, stored } = await start();
+  const github = rancher.resource('rancher2_auth_config_github');
+  for (const team of ['blue', 'green', undefined]) {
+    const config = { client_id: 'id', client_secret: 'secret', annotations: team && { 'ui.cattle.io/team': team } };
+    await github.apply(config);
+    await github.expectEmptyPlan(config);
+    expect(stored('authConfig').find(({ id }) => id === 'github').annotations?.['ui.cattle.io/team']).toBe(team);
+  }
+});

@@ -105,13 +105,16 @@ describe('a node pool', () => {
     expect([node.filter(({ nodePoolId }) => nodePoolId), nodePool, nodeTemplate, cloudCredential].flat()).toEqual([]);
   });
 
-  test('that stays keeps its template in state, with the reason', async () => {
+  test('that stays keeps its template in state, and is named', async () => {
     const { simulator, rancher } = await start();
     const { template, pool } = await poolPrerequisites(rancher, simulator);
     await rancher.create(POOL, pool('all', ALL_ROLES));
+    simulator.clock.advance(60_000);
     const { cloud_credential_id } = template.state;
     await template.apply(vsphereTemplate({}, { cloud_credential_id, timeouts: { delete: '100ms' } }));
-    await expect(template.destroy()).rejects.toThrow('Template is in use by a node pool');
+    await expect(template.destroy()).rejects.toThrow(
+      /Template is in use by a node pool[^]*node pool "c-\w+:all", node "all-1"/,
+    );
     expect(template.state).not.toBeNull();
   });
 });
