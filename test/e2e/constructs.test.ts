@@ -34,6 +34,13 @@ test('air-gapped RKE1 and RKE2 clusters come up without the internet, and no req
   const { output } = await load(terraform, stack).apply();
   expect(output).not.toMatch(/hush-hush|Warning/);
   expect(rancher.rke2.cluster('rke2').machines()).toHaveLength(7);
+  const created = (isIt) => rancher.requests.findIndex((sent) => sent.method === 'POST' && isIt(sent));
+  const clusterAt = created(({ body }) => body?.spec?.rkeConfig);
+  const { registries, machineGlobalConfig } = rancher.requests[clusterAt].body.spec.rkeConfig;
+  const login = registries.configs[machineGlobalConfig['system-default-registry']].authConfigSecretName;
+  const loginAt = created(({ body }) => body?.metadata?.name === login);
+  expect(rancher.requests[loginAt].path).toBe('/k8s/clusters/local/api/v1/namespaces/fleet-default/secrets');
+  expect(loginAt).toBeLessThan(clusterAt);
   const sent = JSON.stringify(rancher.requests.map(({ body }) => body));
   const hosts = sent.match(/(?<=:\/\/)[\w.-]+|[\w.-]+\.(com|io|org|net|test)\b/g);
   // What ends in cattle.io or kubernetes.io is an API group or a label, not an address.

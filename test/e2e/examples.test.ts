@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { startSimulator } from 'cdktf-rancher2/simulator';
 import { Ec2Rke1 } from '../../examples/ec2-rke1';
 import { PACKAGE_ROOT } from '../../lib/install/identity';
+import { tunnelTo } from '../rancher/loopback';
 import { Cdktf } from '../support/cdktf';
 import { engineEnvironment, expectSuccess, startEngine } from '../support/engine-process';
 import { scratchFolder } from '../support/scratch';
@@ -11,15 +12,26 @@ import { Terraform } from '../support/terraform';
 
 const PASSWORD = 'vcenter-"secret": ${x}';
 
+const siteMirror = () => `filesystem_mirror {\n path = ${JSON.stringify(scratchFolder())}`;
+
+/** The block from the air-gap guide, with an empty folder as the site's own mirror. */
+function advisedCliConfig() {
+  const [advised] = /^provider_installation \{[^`]*/m.exec(readFileSync(join(PACKAGE_ROOT, 'docs/air-gap.md'), 'utf8'));
+  return advised.replace(/network_mirror \{\s*url .*/, siteMirror());
+}
+
 let rancher;
 beforeEach(async () => (rancher = await startSimulator()));
 afterEach(() => rancher.close());
 
-test('the RKE2 examples deploy, plan empty, scale, upgrade and are destroyed through cdktf', async () => {
+test('the RKE2 examples deploy, plan empty, scale, upgrade and are destroyed through cdktf, offline', async () => {
   const stacks = ['vsphere-rke2', 'vsphere-rke2-windows'];
+  // Terraform and cdktf would send here whatever is not for this machine.
+  const outside = await tunnelTo(undefined, 403);
   const cdktf = new Cdktf(rancher, {
     app: join(PACKAGE_ROOT, 'examples', 'main.ts'),
-    env: { EXAMPLES: stacks.join(), TF_VAR_vcenter_password: PASSWORD },
+    env: { EXAMPLES: stacks.join(), TF_VAR_vcenter_password: PASSWORD, HTTPS_PROXY: outside.url },
+    cliConfig: advisedCliConfig(),
   });
   const nodes = (name) =>
     rancher.rke2
@@ -59,6 +71,7 @@ test('the RKE2 examples deploy, plan empty, scale, upgrade and are destroyed thr
 
   await cdktf.destroy(...stacks, '--skip-synth');
   expect(leftovers(rancher)).toEqual([]);
+  expect(outside.tunnels).toEqual([]);
 }, 300_000);
 
 test('an RKE1 cluster that never recovers times out with a report, and the next deploy carries on with it', async () => {
@@ -95,11 +108,9 @@ test("the guide's CLI configuration lets a site with its own mirror find the pro
       join(app.outdir, 'stacks', 'site'),
       engineEnvironment(undefined, cliConfig),
     ).result;
-  const siteMirror = `filesystem_mirror {\n path = ${JSON.stringify(scratchFolder())}`;
-  const [advised] = /^provider_installation \{[^`]*/m.exec(readFileSync(join(PACKAGE_ROOT, 'docs/air-gap.md'), 'utf8'));
 
-  expect((await init(`provider_installation {\n ${siteMirror}\n }\n}\n`)).text).toContain(
+  expect((await init(`provider_installation {\n ${siteMirror()}\n }\n}\n`)).text).toContain(
     'was not found in any of the search locations',
   );
-  expectSuccess('init', await init(advised.replace(/network_mirror \{\s*url .*/, siteMirror)));
+  expectSuccess('init', await init(advisedCliConfig()));
 });

@@ -1,4 +1,5 @@
 import { rig, rke1, runningCluster } from '../provider/clusters/rig';
+import { withWaitsTimingOut } from '../support/patience';
 import { vsphereMachines } from '../support/rke2';
 
 async function rke1Cluster() {
@@ -65,18 +66,15 @@ test('a new label leaves the RKE config as it is stored, so that RKE does not ru
 });
 
 describe('a stuck deletion names what holds it, stays in state, and strips no finalizer', () => {
-  const timeouts = { delete: '3s' };
-
   async function expectStuck(simulator, resource, holder) {
     simulator.requests.length = 0;
-    await expect(resource.destroy()).rejects.toThrow(holder);
+    await expect(withWaitsTimingOut(() => resource.destroy())).rejects.toThrow(holder);
     expect(resource.state).not.toBeNull();
     expect(simulator.requests.filter(({ method }) => method === 'PUT' || method === 'PATCH')).toEqual([]);
   }
 
   test('of an RKE1 cluster', async () => {
-    const { simulator, cluster, config, id, gone } = await rke1Cluster();
-    await cluster.apply({ ...config, timeouts });
+    const { simulator, cluster, id, gone } = await rke1Cluster();
     const node = simulator.snapshot().node.find((one) => one.clusterId === id && one.requestedHostname === 'second');
     simulator.scenarios.holdDeletion({ type: 'node', id: node.id });
     await expectStuck(simulator, cluster, 'second');
@@ -87,8 +85,7 @@ describe('a stuck deletion names what holds it, stays in state, and strips no fi
   });
 
   test('of an RKE2 cluster', async () => {
-    const { simulator, cluster, config } = await rke2Cluster();
-    await cluster.apply({ ...config, timeouts });
+    const { simulator, cluster } = await rke2Cluster();
     simulator.rke2.cluster('prod').failMachineDeletion({ pool: 'control', message: 'vCenter refuses the login' });
     await expectStuck(simulator, cluster, /prod-control[^]*vCenter refuses the login/);
   });
@@ -96,7 +93,7 @@ describe('a stuck deletion names what holds it, stays in state, and strips no fi
   test('of any Kubernetes object', async () => {
     const { simulator, rancher } = await rig();
     const resource = rancher.resource('rancher2_config_map_v2');
-    await resource.apply({ cluster_id: 'local', name: 'held', data: { a: 'b' }, timeouts });
+    await resource.apply({ cluster_id: 'local', name: 'held', data: { a: 'b' } });
     await fetch(`${simulator.url}/k8s/clusters/local/api/v1/namespaces/default/configmaps/held`, {
       method: 'PATCH',
       headers: { authorization: `Bearer ${simulator.token}`, 'content-type': 'application/merge-patch+json' },

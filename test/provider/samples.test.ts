@@ -48,9 +48,25 @@ describe('every resource type', () => {
       }
 
       expect(!!sample.lookup).toBe(sample.type in provider.dataSources);
-      if (sample.lookup) expect((await rancher.data(sample.type, sample.lookup(state))).id).toBe(state.id);
+      if (sample.lookup) {
+        simulator.requests.length = 0;
+        expect((await rancher.data(sample.type, sample.lookup(state))).id).toBe(state.id);
+        const isWholeList = ({ path, query }) =>
+          /^\/v3\/((cluster|project)\/[^/]+\/)?\w+$/.test(path) && Object.keys(query).every((key) => key === 'limit');
+        expect(simulator.requests.filter(isWholeList)).toEqual([]);
+      }
 
+      // Forgetting the bootstrap would lose the administrator's password, so its error does not suggest that.
+      const advice = sample.type === 'rancher2_bootstrap' ? '403' : `terraform state rm ${sample.type}.NAME`;
+      const forbidden = simulator.faults.add({ method: 'GET', status: 403, code: 'Forbidden', times: Infinity });
+      await expect(resource.refresh()).rejects.toThrow(advice);
+      forbidden.remove();
+
+      const { stored } = resource;
       await resource.destroy();
+      // As after a plan that was made before someone else deleted it.
+      resource.stored = stored;
+      await rancher.command((service) => resource.destroyWith(service));
       if (importId && !sample.outlivesDestroy) {
         await expect(rancher.resource(sample.type).import(importId)).rejects.toThrow(/Rancher has no/);
       }

@@ -1,5 +1,6 @@
 import { startSimulator } from '../../../lib/simulator';
 import { inProcess } from '../../support/in-process';
+import { withRetriesRunningOut } from '../../support/patience';
 import { samples } from '../../support/samples/auth';
 
 const configOf = (name, more = {}) => ({ ...samples.find(({ type }) => type.endsWith(`_${name}`)).create(), ...more });
@@ -7,7 +8,7 @@ const configOf = (name, more = {}) => ({ ...samples.find(({ type }) => type.ends
 let simulator, rancher;
 const start = async (options) => {
   simulator = await startSimulator({ speed: 5000, ...options });
-  rancher = inProcess(simulator, { timeout: '1s' });
+  rancher = inProcess(simulator);
 };
 const login = (name) => rancher.resource(`rancher2_auth_config_${name}`);
 const stored = (id) => simulator.world.v3.find('authConfig', id);
@@ -79,7 +80,7 @@ describe('a login provider', () => {
     ['cognito', {}, /no login through Amazon Cognito\nIt needs Rancher 2.12/],
     ['openldap', { user_search_filter: 'ou=staff' }, /could not log in to the directory[^]*invalid userSearchFilter/],
   ])('%s with %j is refused, and nothing is enabled', async (name, change, message) => {
-    await expect(login(name).apply(configOf(name, change))).rejects.toThrow(message);
+    await expect(withRetriesRunningOut(() => login(name).apply(configOf(name, change)))).rejects.toThrow(message);
     expect(simulator.snapshot().authConfig.filter(({ enabled }) => enabled)).toMatchObject([{ id: 'local' }]);
   });
 });
@@ -88,8 +89,8 @@ test('a change of LDAP servers that Rancher cannot reach leaves the working sett
   await start({ airGap: { registry: 'registry.example.test' } });
   const openldap = login('openldap');
   await openldap.apply(configOf('openldap'));
-  await expect(openldap.apply(configOf('openldap', { servers: ['ldap.directory.cloud'] }))).rejects.toThrow(
-    /i\/o timeout/,
-  );
+  await expect(
+    withRetriesRunningOut(() => openldap.apply(configOf('openldap', { servers: ['ldap.directory.cloud'] }))),
+  ).rejects.toThrow(/i\/o timeout/);
   await openldap.expectEmptyPlan(configOf('openldap'));
 });

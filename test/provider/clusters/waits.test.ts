@@ -1,9 +1,9 @@
 import { RULES } from '../../../lib/rules/catalog';
 import { eventually } from '../../support/eventually';
+import { withWaitsTimingOut } from '../../support/patience';
 import { NEW, OLD, rig, rke1, runningCluster } from './rig';
 
 const upgraded = (rest = {}) => rke1({ kubernetes_version: NEW }, rest);
-const brief = { timeouts: { create: '1s', update: '1s' } };
 const outage = [{ state: 'unavailable' }];
 
 describe('a new RKE1 cluster', () => {
@@ -17,13 +17,15 @@ describe('a new RKE1 cluster', () => {
 
   test('says what it waited for when the join commands stay blank', async () => {
     const { cluster } = await rig({ settings: { 'server-url': '' } });
-    await expect(cluster.apply(rke1({}, brief))).rejects.toThrow(/join commands[^]*server-url/);
+    await expect(withWaitsTimingOut(() => cluster.apply(rke1()))).rejects.toThrow(/join commands[^]*server-url/);
     expect(cluster.state.id).toMatch(/^c-/);
   });
 
   test('waits for its nodes when told to', async () => {
     const { cluster } = await rig();
-    await expect(cluster.apply(rke1({}, { ...brief, wait_for: 'ready' }))).rejects.toThrow(/Timed out[^]*untaint/);
+    await expect(withWaitsTimingOut(() => cluster.apply(rke1({}, { wait_for: 'ready' })))).rejects.toThrow(
+      /Timed out[^]*untaint/,
+    );
   });
 
   test('is updated without waiting for nodes that it has never had', async () => {
@@ -58,12 +60,12 @@ describe('an update', () => {
   test('that times out reports why, stays in state, and is waited for again by the next apply', async () => {
     const { simulator, cluster, id, writes } = await runningCluster();
     simulator.scenarios.script({ steps: [{ state: 'error', message: 'the API server does not answer' }] });
-    await expect(cluster.apply(upgraded(brief))).rejects.toThrow(
+    await expect(withWaitsTimingOut(() => cluster.apply(upgraded()))).rejects.toThrow(
       /Timed out after .* cluster "prod"[^]*the API server does not answer[^]*Timeline:[^]*Next:/,
     );
     expect(cluster.state).toMatchObject({ id, rollout_pending: true, rke_config: { kubernetes_version: NEW } });
-    expect((await cluster.plan(upgraded(brief))).changes).toContain('rollout_pending');
-    await expect(cluster.apply(upgraded(brief))).rejects.toThrow(/Timed out/);
+    expect((await cluster.plan(upgraded())).changes).toContain('rollout_pending');
+    await expect(withWaitsTimingOut(() => cluster.apply(upgraded()))).rejects.toThrow(/Timed out/);
 
     simulator.scenarios.recover();
     expect(await cluster.apply(upgraded())).toMatchObject({ id, rollout_pending: false });
@@ -150,7 +152,7 @@ describe('rancher2_cluster_sync', () => {
     await sync.expectEmptyPlan({ cluster_id: id });
 
     const triggered = { cluster_id: id, triggers: { rollout: 'two' } };
-    await expect(sync.apply({ ...triggered, ...brief })).rejects.toThrow(/Timed out[^]*unavailable/);
+    await expect(withWaitsTimingOut(() => sync.apply(triggered))).rejects.toThrow(/Timed out[^]*unavailable/);
     expect((await sync.plan(triggered)).action).toBe('update');
     simulator.scenarios.recover();
     await sync.apply(triggered);

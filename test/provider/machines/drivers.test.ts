@@ -1,4 +1,5 @@
 import { inProcess } from '../../support/in-process';
+import { withWaitsTimingOut } from '../../support/patience';
 import { credentialOf } from '../../support/samples/machines';
 import { start } from './server';
 
@@ -112,7 +113,7 @@ describe('a driver', () => {
       const resource = rancher.resource(type);
       // However slow this machine is, the download has failed by the first look.
       simulator.faults.add({ status: 500, when: () => (simulator.clock.advance(60_000), false) });
-      await expect(resource.apply({ ...driver, timeouts: { create: '1500ms' } })).rejects.toThrow('i/o timeout');
+      await expect(withWaitsTimingOut(() => resource.apply(driver))).rejects.toThrow('i/o timeout');
       expect(resource.state).not.toBeNull();
     });
   });

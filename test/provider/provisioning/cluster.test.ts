@@ -2,6 +2,7 @@ import { UNKNOWN } from '../../../lib/plugin/values';
 import { startSimulator } from '../../../lib/simulator';
 import { eventually } from '../../support/eventually';
 import { inProcess } from '../../support/in-process';
+import { withWaitsTimingOut } from '../../support/patience';
 import { RKE2, vsphereMachineConfig, vsphereMachines } from '../../support/rke2';
 
 const CLUSTER_PATH = /provisioning\.cattle\.io\/v1\/namespaces\/fleet-default\/clusters/;
@@ -165,19 +166,19 @@ describe('an update', () => {
   test('that is refused leaves the prior state, and one that times out is waited for again', async () => {
     const { prod, cluster, scenario } = await start();
     await prod.apply(cluster());
-    const upgraded = (update) => cluster({}, { kubernetes_version: RKE2.newer, timeouts: { update } });
+    const upgraded = cluster({}, { kubernetes_version: RKE2.newer });
     simulator.faults.add({ method: 'PUT', path: CLUSTER_PATH, status: 422, code: 'Invalid', message: 'not today' });
-    await expect(prod.apply(upgraded('1m'))).rejects.toThrow('not today');
+    await expect(prod.apply(upgraded)).rejects.toThrow('not today');
     expect(prod.state).toMatchObject({ kubernetes_version: RKE2.older, rollout_pending: false });
 
     const heal = scenario.failProbes();
-    await expect(prod.apply(upgraded('2s'))).rejects.toThrow(/cluster "prod"/);
+    await expect(withWaitsTimingOut(() => prod.apply(upgraded))).rejects.toThrow(/cluster "prod"/);
     expect(prod.state).toMatchObject({ kubernetes_version: RKE2.newer, rollout_pending: true });
-    expect((await prod.plan(upgraded('2s'))).changes).toContain('rollout_pending');
+    expect((await prod.plan(upgraded)).changes).toContain('rollout_pending');
     heal();
-    await prod.apply(upgraded('1m'));
+    await prod.apply(upgraded);
     expect(scenario.machines()[0].kubeletVersion).toBe(RKE2.newer);
-    await prod.expectEmptyPlan(upgraded('1m'));
+    await prod.expectEmptyPlan(upgraded);
   });
 });
 

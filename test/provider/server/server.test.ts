@@ -1,4 +1,5 @@
 import { inProcess } from '../../support/in-process';
+import { withRetriesRunningOut } from '../../support/patience';
 import { simulatorPerTest } from '../../support/simulated';
 
 const start = simulatorPerTest();
@@ -7,7 +8,7 @@ describe('rancher2_bootstrap', () => {
   const password = 'correct-horse-battery';
 
   async function fresh(options = {}) {
-    const settings = { bootstrap: true, token_key: '', timeout: '2s' };
+    const settings = { bootstrap: true, token_key: '' };
     const context = await start({ settings: { 'server-url': '' }, ...options }, settings);
     const madeTokens = () => context.stored('token').slice(1);
     const expectDone = ({ url, token_id, current_password }) => {
@@ -55,7 +56,7 @@ describe('rancher2_bootstrap', () => {
   test('keeps a random password that Rancher may have taken, and sets it again', async () => {
     const { bootstrap, expectDone, simulator, stored } = await fresh();
     simulator.faults.add({ path: '/v3/users', afterWrite: true, connection: 'reset', times: Infinity });
-    expect((await bootstrap.apply({})).password).toBe(stored('user')[0].password);
+    expect((await withRetriesRunningOut(() => bootstrap.apply({}))).password).toBe(stored('user')[0].password);
     simulator.faults.clear();
     expectDone(await bootstrap.apply({}));
   });
