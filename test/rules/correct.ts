@@ -41,6 +41,8 @@ export const CORRECT = [
   ['an imported cluster on Rancher 2.14', imported({ rke_config: null }, { server: { version: '2.14.4', hasRke1: false } })],
   ['a short RKE1 version', rke1({ [VERSION]: '1.27.x' }, releases)],
   ['a version that is deployed and no longer offered', { ...edit(rke2, { kubernetes_version: 'v1.25.7+rke2r1' }, {}), ...releases }],
+  ['a new etcd pool beside the old', edit(rke2, {}, { 'rke_config.machine_pools.1.etcd_role': true, 'rke_config.machine_pools.1.quantity': 2, 'rke_config.machine_pools.1.name': 'new' })],
+  ['new pools in a cluster that is replaced', edit(rke2, {}, { name: 'other', 'rke_config.machine_pools.0.name': 'main' })],
   ['an upgrade by one minor', edit(rke2, {}, { kubernetes_version: 'v1.33.0+rke2r1' })],
   ['a short form of the deployed version', edit(rke1, {}, { [VERSION]: '1.27.x' })],
   ['a downgrade by restoring a snapshot', edit(rke2, {}, { kubernetes_version: 'v1.31.9+rke2r1', 'rke_config.etcd_snapshot_restore': { name: 'a', generation: 1 } })],

@@ -56,6 +56,7 @@ export const MISTAKES = [
   wrong('error chart-name', app, 'name', 'x'.repeat(54), 'at most 53'),
   wrong('error chart-name', catalog, 'name', 'My Charts', '"my-charts"'),
   wrong('error node-label', rke2, `${WORKERS}.machine_labels.team`, 'blue team', 'not a valid value'),
+  wrong('error node-label', nodePool, 'node_taints.0.value', '', 'without a value'),
   wrong('error node-label', nodePool, 'node_taints.0.key', 'a/b/c', 'not a valid key'),
   [`error node-label at ${WORKERS}.machine_labels.node-role.kubernetes.io/worker`, 'would not start', rke2({ [`${WORKERS}.machine_labels`]: { 'node-role.kubernetes.io/worker': 'true' } })],
 
@@ -64,6 +65,7 @@ export const MISTAKES = [
   ['error role-coverage at ', 'etcd or control plane', rke1({}, withPools({ etcd: false, control_plane: null }))],
   [`error pool-without-role at ${WINDOWS}`, 'pool "idle"', rke2({ [WINDOWS]: { name: 'idle' } })],
   [`warning etcd-quorum at ${POOLS}`, '4 etcd nodes', rke2({ [`${WORKERS}.etcd_role`]: true, [`${WORKERS}.quantity`]: null })],
+  [`error etcd-replaced at ${POOLS}`, 'would go with pool "control"', edit(rke2, {}, { [`${CONTROL}.name`]: 'main' })],
   ['warning etcd-quorum at ', 'total 3 or 1', rke1({}, withPools({ quantity: 2 }))],
   wrong('error cloud-credential', template, 'cloud_credential_id', '', 'no vCenter'),
   [`error cloud-credential at ${WORKERS}.cloud_credential_secret_name`, 'pool "workers"', rke2({ cloud_credential_secret_name: null }, withMachine('workers'))],

@@ -137,6 +137,14 @@ const nodeLabel: Rule = {
     const taints = [config.get('node_taints'), ...pools.map((pool) => pool.get('taints'))].flatMap(
       ({ items }) => items,
     );
+    for (const taint of config.get('node_taints').items) {
+      if (taint.get('value').value !== '') continue;
+      yield {
+        at: taint.get('value'),
+        cause: 'Rancher refuses an RKE1 taint without a value.',
+        fix: 'Give it one, such as "true".',
+      };
+    }
     const pairs = [
       ...taints.map((taint) => ({ key: taint.get('key').text, at: taint.get('key'), value: taint.get('value') })),
       ...pools

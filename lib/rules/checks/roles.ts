@@ -1,5 +1,5 @@
 import { CLUSTER_TYPES } from '../clusters';
-import { countMembers, poolsOf, ROLES } from '../pools';
+import { countMembers, type Pool, poolsOf, ROLES } from '../pools';
 import type { Field } from '../field';
 import type { Rule, RuleInput } from '../rule';
 import { listed } from '../wording';
@@ -61,6 +61,31 @@ const etcdQuorum: Rule = {
   },
 };
 
+const etcdReplaced: Rule = {
+  id: 'etcd-replaced',
+  severity: 'error',
+  description: 'A change that deletes all etcd machines at once, such as a new name for their only pool.',
+  types: ['rancher2_cluster_v2'],
+  *check(input) {
+    if (!input.prior) return;
+    const [before = [], after = []] = [{ ...input, config: input.prior }, input].map((each) =>
+      poolsOf(each).filter(({ roles, quantity }) => roles.etcd !== false && quantity !== 0),
+    );
+    const isReplaced = ['name', 'fleet_namespace'].some(
+      (key) => !input.config.get(key).isUnset && input.config.get(key).text !== input.prior?.get(key).text,
+    );
+    const mayStay = ({ fields, label }: Pool): boolean =>
+      fields.get('name').isUnknown || before.some((pool) => pool.label === label);
+    // Having none left is another rule's mistake.
+    if (isReplaced || before.length === 0 || after.length === 0 || after.some(mayStay)) return;
+    yield {
+      at: poolList(input),
+      cause: `No etcd machine would stay, so the cluster's data would go with ${listed(before.map(({ label }) => label))}.`,
+      fix: 'Add the new pool and apply. Then remove the old one.',
+    };
+  },
+};
+
 const poolCredential: Rule = {
   id: 'cloud-credential',
   severity: 'error',
@@ -91,4 +116,4 @@ const poolCredential: Rule = {
   },
 };
 
-export const roleRules = [roleCoverage, poolRole, etcdQuorum, poolCredential];
+export const roleRules = [roleCoverage, poolRole, etcdQuorum, etcdReplaced, poolCredential];
