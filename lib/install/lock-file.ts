@@ -6,7 +6,8 @@ export interface LockEntry {
   readonly version: string;
   /** The version constraint of the configuration. cdktf asks the source's host for hashes unless it finds one. */
   readonly constraints?: string;
-  readonly hash: string;
+  /** Without one, `init` records the hashes of what it installs. */
+  readonly hash?: string;
 }
 
 const LOCK_FILE = '.terraform.lock.hcl';
@@ -14,6 +15,11 @@ const LOCK_FILE = '.terraform.lock.hcl';
 /** Whether the lock file of the Terraform working directory `folder` pins this provider. */
 export function hasLockEntry(folder: string, source: string): boolean {
   return entryPattern(source).test(readLockFile(folder));
+}
+
+/** The version to which that lock file pins this provider. */
+export function lockedVersion(folder: string, source: string): string | undefined {
+  return /^\s*version\s*=\s*"(.*)"/m.exec(entryPattern(source).exec(readLockFile(folder))?.[0] ?? '')?.[1];
 }
 
 /** Adds or replaces one provider's entry in the lock file of `folder`, and keeps every other line. */
@@ -41,5 +47,6 @@ function formatEntry({ source, version, constraints, hash }: LockEntry): string 
   const pins = constraints
     ? [`  version     = "${version}"`, `  constraints = "${constraints}"`]
     : [`  version = "${version}"`];
-  return [`provider "${source}" {`, ...pins, '  hashes = [', `    "${hash}",`, '  ]', '}'].join('\n');
+  const hashes = hash ? ['  hashes = [', `    "${hash}",`, '  ]'] : [];
+  return [`provider "${source}" {`, ...pins, ...hashes, '}'].join('\n');
 }

@@ -8,9 +8,9 @@ import { engineEnvironment, expectSuccess, startEngine } from '../support/engine
 import { scratchFolder } from '../support/scratch';
 
 /** A user's folder: no CLI configuration, and a package.json that makes scripts ES modules. */
-function project(requirement = {}) {
+function project(requirement = {}, others = {}) {
   const folder = scratchFolder();
-  const required_providers = { rancher2: { source: PROVIDER_SOURCE, ...requirement } };
+  const required_providers = { rancher2: { source: PROVIDER_SOURCE, ...requirement }, ...others };
   writeFileSync(join(folder, 'main.tf.json'), JSON.stringify({ terraform: { required_providers } }));
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
   const env = engineEnvironment(undefined, '');
@@ -38,6 +38,21 @@ test('a stack starts the provider offline, and init accepts its lock entry as wr
   await terraform('init');
   expect(lock()).toContain(written);
   expect((await terraform('providers', 'schema', '-json')).stdout).toContain('"api_url"');
+});
+
+test('a stack pins its other providers, so that cdktf asks no registry, and init adds their hashes', async () => {
+  const other = { source: 'example.test/a/other', version: '2.15.0' };
+  const { folder, lock, terraform } = project({ version: PROVIDER_VERSION }, { other });
+  const { source } = other;
+  writeMirror(join(folder, IMPLIED_MIRROR), { ...other, bundle: BUNDLE_FOLDER });
+  const pinned = (version) => `provider "${source}" {\n  version     = "${version}"\n  constraints = "${version}"\n`;
+
+  installIntoStack(folder, [{ ...other, version: '2.14.0' }]);
+  expect(lock()).toContain(`${pinned('2.14.0')}}`);
+  installIntoStack(folder, [other]);
+  await terraform('init');
+  installIntoStack(folder, [other]);
+  expect(lock()).toContain(`${pinned('2.15.0')}  hashes = [`);
 });
 
 test.each([
