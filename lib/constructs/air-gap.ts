@@ -1,6 +1,7 @@
 import { Construct } from 'constructs';
 import { declarationsOf } from './core/declarations';
-import { fail } from './core/objects';
+import { fail, requireKnown } from './core/objects';
+import { withoutByteOrderMark } from './core/text';
 import type { Rancher2Provider } from './provider';
 import type { Registry, RegistryAccess } from './registry';
 
@@ -59,7 +60,10 @@ export class AirGap extends Construct {
 
   constructor(scope: Construct, id: string, props: AirGapProps) {
     super(scope, id);
-    const { registry: host, auth, caCertificate, insecure } = props;
+    requireKnown(this, props, 'mirrors', 'insecure');
+    const { registry: host, auth, insecure } = props;
+    const caCertificate =
+      typeof props.caCertificate === 'string' ? withoutByteOrderMark(props.caCertificate) : props.caCertificate;
     if (!host) fail(this, `'registry' is empty. Name the private registry, as in "registry.example.com:5000".`);
     this.registry = { host, auth, caCertificate, insecure };
     this.mirrors = props.mirrors ?? [];

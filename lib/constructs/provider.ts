@@ -1,14 +1,14 @@
 import { join } from 'node:path';
-import { Lazy, TerraformStack } from 'cdktf';
+import { Fn, Lazy, type TerraformProvider, TerraformStack, Token } from 'cdktf';
 import { addCustomSynthesis } from 'cdktf/lib/synthesize/synthesizer';
 import { Construct } from 'constructs';
 import { Rancher2Provider as ProviderBinding } from '../generated/provider';
-import { installIntoStack } from '../install';
+import { installIntoStack, type RequiredProvider } from '../install';
 import { acknowledge, type Declarations, declarationsOf } from './core/declarations';
 import { unlessEmpty } from './core/objects';
 import { MAIN } from './core/rancher-construct';
 import { StackReview } from './core/stack-review';
-import { asWritten } from './core/text';
+import { asWritten, quoted } from './core/text';
 import { type Duration, durationText } from './core/units';
 
 export interface Rancher2ProviderProps {
@@ -105,9 +105,18 @@ export class Rancher2Provider extends Construct {
     preparedStacks.add(stack);
     stack.node.addValidation(new StackReview(stack));
     addCustomSynthesis(this, {
-      onSynthesize: ({ outdir, manifest }) => installIntoStack(join(outdir, manifest.forStack(stack).workingDirectory)),
+      onSynthesize: ({ outdir, manifest }) =>
+        installIntoStack(join(outdir, manifest.forStack(stack).workingDirectory), otherProviders(stack)),
     });
   }
+}
+
+function otherProviders(stack: TerraformStack): RequiredProvider[] {
+  const isOther = (provider: TerraformProvider): boolean => !(provider instanceof ProviderBinding);
+  if (!stack.allProviders().some(isOther)) return [];
+  // Only the synthesized stack has the versions after overrides.
+  const { terraform } = stack.toTerraform() as { terraform: { required_providers: Record<string, RequiredProvider> } };
+  return Object.values(terraform.required_providers);
 }
 
 /** The block takes one site, so the registries of further ones count among its hosts. */
@@ -115,5 +124,9 @@ function airGapBlock({ airGaps }: Declarations): object | undefined {
   const [first, ...others] = airGaps;
   if (!first) return undefined;
   const hosts = [first.internalHosts, ...others.flatMap((other) => [[other.registry.host], other.internalHosts])];
-  return asWritten({ registry: first.registry.host, internal_hosts: unlessEmpty(hosts.flat()) });
+  const isKnown = hosts.every((list) => !Token.isUnresolved(list));
+  return {
+    registry: asWritten(first.registry.host),
+    internal_hosts: isKnown ? asWritten(unlessEmpty(hosts.flat())) : (Fn.flatten(quoted(hosts)) as unknown),
+  };
 }

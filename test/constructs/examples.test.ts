@@ -45,6 +45,7 @@ describe('the examples', () => {
        "rancher2_machine_config_v2.cluster_pool-windows_A6127FB7",
        "rancher2_machine_config_v2.cluster_pool-workers_6BB1A090",
        "rancher2_secret_v2.cluster_air-gap-login_ADABCD77",
+       "terraform_data.cluster_air-gap-login-revision_967007F2",
      ]
     `);
   });

@@ -29,6 +29,18 @@ describe("users' text", () => {
     );
   });
 
+  test("draws no warning from cdktf's functions when it comes from another stack", () => {
+    const warn = jest.spyOn(console, 'warn');
+    const app = newApp();
+    const password = new TerraformVariable(newStack({}, app, 'shared'), 'password', {}).stringValue;
+    const stack = newStack({}, app, 'edge');
+    const registries = [{ host: 'r.test', auth: { username: 'u', password } }];
+    new Rke2Cluster(stack, 'prod', { kubernetesVersion: RKE2, registries });
+    expect(resources(stack, 'secret_v2')[0].data.password).toMatch(/^\$\{data\.terraform_remote_state\./);
+    expect(warn).not.toHaveBeenCalled();
+    warn.mockRestore();
+  });
+
   test('is not lost when a token would replace the values that a construct has set', () => {
     const stack = newStack();
     const chartValues = { 'rancher-vsphere-cpi': new TerraformVariable(stack, 'v', {}).value };

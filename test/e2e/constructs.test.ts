@@ -1,6 +1,7 @@
 import { Fn, Lazy, TerraformOutput, TerraformVariable } from 'cdktf';
 import { NodeTemplate, Rke1Cluster, Rke2Cluster, VsphereCredential } from 'cdktf-rancher2';
 import { startSimulator } from 'cdktf-rancher2/simulator';
+import { Construct } from 'constructs';
 import { parse, parseAllDocuments } from 'yaml';
 import { VsphereRke2AirGap } from '../../examples/vsphere-rke2-airgap';
 import { ALL_ROLES, leftovers, load, newApp, newStack, RKE2, VCENTER, vsphereMachine } from '../support/stacks';
@@ -133,6 +134,41 @@ test('a deploy ends after replaced machines are up, and removes a pool and its c
   expect(machines()).toEqual([
     expect.objectContaining({ name: expect.not.stringMatching(kept.name), kubeletVersion: RKE2 }),
   ]);
+});
+
+test('a new registry password is rolled out, and clusters that move into a construct stay', async () => {
+  rancher = await startSimulator();
+  const terraform = new Terraform(rancher, { env: { TF_VAR_password: 'hush-1' } });
+  const configured = (parent) => {
+    const stack = newStack();
+    const scope = parent ? new Construct(stack, parent) : stack;
+    const password = new TerraformVariable(stack, 'password', {}).stringValue;
+    const machine = vsphereMachine(scope);
+    const template = new NodeTemplate(scope, 'ubuntu', machine);
+    const registries = [{ host: 'r.test', auth: { username: 'u', password } }];
+    const prod = new Rke2Cluster(scope, 'prod', { kubernetesVersion: RKE2, registries });
+    const old = new Rke1Cluster(scope, 'old');
+    if (parent) for (const each of [machine.credential, template, prod, old]) each.movedFrom(each.node.id);
+    prod.addMachinePool('all', { machine, roles: ALL_ROLES, taints: [{ key: 'dedicated' }] });
+    old.addNodePool('all', { template, roles: ALL_ROLES });
+    return load(terraform, stack);
+  };
+  const logins = () => stored('secret').filter(({ metadata }) => metadata.name.startsWith('prod-registry-'));
+
+  await configured().apply();
+  const [before] = logins();
+  expect((await configured('site').apply()).text).toContain('0 added, 0 changed, 0 destroyed');
+
+  terraform.env.TF_VAR_password = 'hush-2';
+  const { text } = await terraform.apply();
+  expect(text).toContain('This change restarts nodes of cluster "prod"');
+  expect(text).toMatch(/prod_Ready_\w+: Modifications complete/);
+  expect(text).not.toContain('hush-');
+  const [after, ...others] = logins();
+  expect(others).toEqual([]);
+  expect(after.metadata.name).not.toBe(before.metadata.name);
+  expect(atob(after.data.password)).toBe('hush-2');
+  expect(rkeConfig().registries.configs['r.test'].authConfigSecretName).toBe(after.metadata.name);
 });
 
 test('text arrives as written, whatever it or the tokens in it hold', async () => {

@@ -36,7 +36,9 @@ test.each(fixtures)('$example, as $release deployed it, opens whole and plans em
   expect(text).toContain('No changes.');
 
   const stored = terraform.state();
+  // Terraform stores its own resource in another form than it shows it.
+  const provided = addresses.filter((address) => !address.startsWith('terraform_data.'));
   expect(
     Object.fromEntries(json.resource_changes.map(({ address, change }) => [address, change.before])),
-  ).toMatchObject(Object.fromEntries(addresses.map((address) => [address, stored[address]])));
+  ).toMatchObject(Object.fromEntries(provided.map((address) => [address, stored[address]])));
 });

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
+import { type ITerraformDependable, TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import { ClusterSync } from '../../generated/cluster-sync';
 import { type AirGap, airGapOf, type AirGapOption } from '../air-gap';
-import { entriesOf, fail } from '../core/objects';
+import { entriesOf, fail, requireKnown } from '../core/objects';
 import { RancherConstruct, type RancherConstructProps } from '../core/rancher-construct';
 import { asWritten, holdsToken } from '../core/text';
 import { type Duration, durationText } from '../core/units';
@@ -95,7 +96,7 @@ export interface WaitForMachineOptions {
 }
 
 /** What RKE1, RKE2 and K3s clusters have in common. */
-export abstract class Cluster extends RancherConstruct {
+export abstract class Cluster extends RancherConstruct implements ITerraformDependable {
   readonly name: string;
   readonly airGap?: AirGap;
   /** The management id, such as `c-m-abcd1234`. It is known before the cluster is ready. */
@@ -111,11 +112,12 @@ export abstract class Cluster extends RancherConstruct {
     private readonly clusterProps: ClusterProps,
   ) {
     super(scope, id, clusterProps);
+    requireKnown(this, clusterProps, 'waitUntilReady', 'authEndpoint', 'manifests');
     this.name = clusterProps.name ?? id;
     this.airGap = airGapOf(this, clusterProps);
   }
 
-  /** The resource that waits for the cluster. Put it in `dependsOn` of whatever needs the cluster up. */
+  /** The resource that waits for the cluster. */
   get ready(): ClusterSync {
     if (this.clusterProps.waitUntilReady === false) {
       fail(this, `A kubeconfig or a chart needs a cluster that is ready. Remove 'waitUntilReady: false'.`);
@@ -129,6 +131,11 @@ export abstract class Cluster extends RancherConstruct {
       operations: [],
       timeouts: timeout ? { create: timeout, update: timeout } : undefined,
     }));
+  }
+
+  /** Lets the cluster stand in a `dependsOn`, which then waits until it is ready. */
+  get fqn(): string {
+    return this.ready.fqn;
   }
 
   /** Known once the cluster is ready. It is sensitive. */
@@ -207,7 +214,17 @@ export abstract class Cluster extends RancherConstruct {
     this.expectReady();
   }
 
-  /** Has deploys wait, unless the user has said not to. An operation that is not named here fails no deploy. */
+  /** @internal */
+  requireSameStack(machines: Construct): void {
+    if (TerraformStack.of(machines) === TerraformStack.of(this)) return;
+    fail(machines, `This belongs in the stack of its cluster, ${this.node.path}, which waits for its machines.`);
+  }
+
+  /**
+   * Has deploys wait, unless the user has said not to. An operation that is not named here fails no deploy.
+   *
+   * @internal
+   */
   protected expectReady(...operations: string[]): void {
     if (this.clusterProps.waitUntilReady === false) return;
     const { ready } = this;
@@ -215,13 +232,21 @@ export abstract class Cluster extends RancherConstruct {
     ready.operations = [...(ready.operationsInput ?? []), ...operations].sort();
   }
 
-  /** To be called once the binding exists. A cluster alone waits for nothing: its nodes may need its command first. */
+  /**
+   * To be called once the binding exists. A cluster alone waits for nothing: its nodes may need its command first.
+   *
+   * @internal
+   */
   protected follow(rolloutId: string): void {
     this.triggers.cluster = rolloutId;
     if (this.clusterProps.waitUntilReady) this.expectReady();
   }
 
-  /** The construct id of a pool, repository or chart. It is part of their Terraform names. */
+  /**
+   * The construct id of a pool, repository or chart. It is part of their Terraform names.
+   *
+   * @internal
+   */
   protected childId(kind: string, name: string): string {
     const id = `${kind}-${name}`;
     if (holdsToken(name))
@@ -230,7 +255,11 @@ export abstract class Cluster extends RancherConstruct {
     return id;
   }
 
-  /** The attributes that both cluster resources have, not yet escaped. */
+  /**
+   * The attributes that both cluster resources have, not yet escaped.
+   *
+   * @internal
+   */
   protected sharedAttributes(): SharedAttributes {
     const { labels, annotations, podSecurityTemplate, projectNetworkIsolation } = this.clusterProps;
     return {
@@ -244,12 +273,14 @@ export abstract class Cluster extends RancherConstruct {
     };
   }
 
+  /** @internal */
   protected agentEnvVars(defaults: Readonly<Record<string, string>> = {}): SharedAttributes['agentEnvVars'] {
     const all = { ...defaults, ...Object.fromEntries(entriesOf(this, 'agentEnv', this.clusterProps.agentEnv)) };
     const variables = Object.entries(all).map(([name, value]) => ({ name, value }));
     return variables.length > 0 ? variables : undefined;
   }
 
+  /** @internal */
   protected authEndpointBlock(): { enabled: boolean; fqdn?: string; caCerts?: string } | undefined {
     const { authEndpoint } = this.clusterProps;
     if (typeof authEndpoint === 'boolean') return { enabled: authEndpoint };

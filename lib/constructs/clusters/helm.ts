@@ -1,4 +1,4 @@
-import { Fn } from 'cdktf';
+import { Fn, type ITerraformDependable } from 'cdktf';
 import { AppV2 } from '../../generated/app-v2';
 import { CatalogV2 } from '../../generated/catalog-v2';
 import { SecretV2 } from '../../generated/secret-v2';
@@ -95,8 +95,10 @@ function onceReady(cluster: Cluster, props: RancherConstructProps): RancherConst
 }
 
 /** A source of charts in a cluster. `addHelmRepository` makes it. */
-export class HelmRepository extends RancherConstruct {
+export class HelmRepository extends RancherConstruct implements ITerraformDependable {
   readonly binding: CatalogV2;
+  /** Lets the repository stand in a `dependsOn`. */
+  readonly fqn: string;
 
   /** @internal */
   constructor(
@@ -117,6 +119,7 @@ export class HelmRepository extends RancherConstruct {
         caBundle: options.caCertificate && this.derOf(options.caCertificate),
       }),
     });
+    this.fqn = this.binding.fqn;
   }
 
   private login({ username, password }: BasicAuth): SecretV2 {
@@ -148,8 +151,10 @@ export class HelmRepository extends RancherConstruct {
 }
 
 /** A Helm release in a cluster. `addHelmChart` makes it. */
-export class HelmChart extends RancherConstruct {
+export class HelmChart extends RancherConstruct implements ITerraformDependable {
   readonly binding: AppV2;
+  /** Lets the chart stand in a `dependsOn`. */
+  readonly fqn: string;
 
   /** @internal */
   constructor(
@@ -177,5 +182,6 @@ export class HelmChart extends RancherConstruct {
       }),
       timeouts: timeout ? { create: timeout, update: timeout } : undefined,
     });
+    this.fqn = this.binding.fqn;
   }
 }

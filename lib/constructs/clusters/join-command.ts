@@ -1,6 +1,6 @@
 import { Fn } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { entriesOf } from '../core/objects';
+import { entriesOf, requireKnown } from '../core/objects';
 import { holdsToken, quoted } from '../core/text';
 import { type NodeOptions, type Role, roleFlags } from './nodes';
 
@@ -27,6 +27,7 @@ export interface JoinCommandOptions extends NodeOptions {
 
 /** Rancher's command with the options appended, as a token. RKE1, RKE2 and K3s spell them alike. */
 export function joinCommandWith(owner: IConstruct, command: string, options: JoinCommandOptions): string {
+  requireKnown(owner, options, 'taints');
   const { etcd, controlPlane, worker } = roleFlags(owner, options.roles);
   const option = (name: string, value: string | undefined): string[] => (value ? [name, shellWord(value)] : []);
   const words = [
@@ -36,7 +37,7 @@ export function joinCommandWith(owner: IConstruct, command: string, options: Joi
     ...option('--address', options.address),
     ...option('--internal-address', options.internalAddress),
     ...entriesOf(owner, 'labels', options.labels).flatMap(([key, value]) => option('--label', `${key}=${value}`)),
-    ...(options.taints ?? []).flatMap(({ key, value, effect = 'NoSchedule' }) =>
+    ...(options.taints ?? []).flatMap(({ key, value = '', effect = 'NoSchedule' }) =>
       option('--taints', `${key}=${value}:${effect}`),
     ),
   ];

@@ -1,7 +1,9 @@
-import { toYaml } from '../core/text';
+import { toYaml, withoutByteOrderMark } from '../core/text';
 import type { KubernetesSettings } from './settings';
 
 export function manifestText({ manifests = [] }: KubernetesSettings): string | undefined {
-  const documents = manifests.map((manifest) => (typeof manifest === 'string' ? manifest : toYaml(manifest)));
+  const documents = manifests.map((manifest) =>
+    typeof manifest === 'string' ? withoutByteOrderMark(manifest) : toYaml(manifest),
+  );
   return documents.join('\n---\n') || undefined;
 }

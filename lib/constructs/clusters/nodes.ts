@@ -1,5 +1,6 @@
+import { Token } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { fail } from '../core/objects';
+import { fail, listOf, requireKnown, unlessEmpty } from '../core/objects';
 
 const ROLES = ['etcd', 'control-plane', 'worker'] as const;
 
@@ -7,7 +8,13 @@ export type Role = (typeof ROLES)[number];
 
 export interface Taint {
   readonly key: string;
-  readonly value: string;
+
+  /**
+   * Node pools and node templates need one, because Rancher refuses theirs without.
+   *
+   * @default - none
+   */
+  readonly value?: string;
 
   /** @default 'NoSchedule' */
   readonly effect?: 'NoSchedule' | 'PreferNoSchedule' | 'NoExecute';
@@ -29,6 +36,13 @@ export interface NodeOptions {
   readonly taints?: readonly Taint[];
 }
 
+type TaintBlock = Taint & { readonly value: string };
+
+export function taintBlocks(taints: readonly Taint[] = []): TaintBlock[] | undefined {
+  if (Token.isUnresolved(taints)) return listOf(taints as readonly TaintBlock[]);
+  return unlessEmpty(taints.map((taint) => ({ ...taint, value: taint.value ?? '' })));
+}
+
 export interface RoleFlags {
   readonly etcd: boolean;
   readonly controlPlane: boolean;
@@ -36,6 +50,7 @@ export interface RoleFlags {
 }
 
 export function roleFlags(owner: IConstruct, roles: readonly Role[]): RoleFlags {
+  requireKnown(owner, { roles }, 'roles');
   if (roles.length === 0 || roles.some((role) => !ROLES.includes(role))) {
     fail(owner, `'roles' takes one or more of "etcd", "control-plane" and "worker", not ${JSON.stringify(roles)}.`);
   }

@@ -48,7 +48,20 @@ export function unlessEmpty<T extends object>(value: T | undefined): T | undefin
 export function entriesOf<T>(owner: IConstruct, prop: string, map: Readonly<Record<string, T>> = {}): [string, T][] {
   if (Token.isUnresolved(map))
     fail(owner, `'${prop}' cannot be a token as a whole. Give an object, with tokens as its values.`);
-  return Object.entries(map);
+  return Object.entries(map).filter(([, value]) => value !== undefined);
+}
+
+/** A list as a binding takes it. It is not copied, since it may be a token of any kind. */
+export function listOf<List extends readonly unknown[] | undefined>(list: List): Writable<List> {
+  return list as unknown as Writable<List>;
+}
+
+type Writable<List> = List extends readonly (infer Item)[] ? Item[] : undefined;
+
+/** Refuses tokens for props that decide what is written. As a switch, any token would count as on. */
+export function requireKnown<T extends object>(owner: IConstruct, props: T, ...names: (keyof T & string)[]): void {
+  const name = names.find((each) => Token.isUnresolved(props[each]));
+  if (name) fail(owner, `'${name}' shapes the stack, so it has to be known at synth and cannot be a token.`);
 }
 
 /** The settings behind an option that is `true` for the defaults, and off when `false` or left out. */

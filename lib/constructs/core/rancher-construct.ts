@@ -1,7 +1,9 @@
-import type { ITerraformDependable, TerraformMetaArguments } from 'cdktf';
+import { type ITerraformDependable, type TerraformMetaArguments, TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
 import type { Rancher2Provider } from '../provider';
 import { acknowledge } from './declarations';
+import { Moves } from './moves';
+import { fail, unlessEmpty } from './objects';
 
 /** As the id of a binding, this leaves its Terraform name to the construct above it. */
 export const MAIN = 'Default';
@@ -29,7 +31,8 @@ export interface RancherConstructProps {
   readonly provider?: Rancher2Provider;
 
   /**
-   * What has to exist first, besides what the other props refer to.
+   * What has to exist first, besides what the other props refer to: a cluster, a chart, a repository or any Terraform
+   * resource. If that is in another stack, the whole stack comes first.
    *
    * @default - nothing
    */
@@ -40,12 +43,52 @@ export interface RancherConstructProps {
 export abstract class RancherConstruct extends Construct {
   /** The provider, unless it is the stack's default one. */
   readonly provider?: Rancher2Provider;
+  /** @internal */
   protected readonly metaArguments: Pick<TerraformMetaArguments, 'provider' | 'dependsOn'>;
 
   protected constructor(scope: Construct, id: string, props: RancherConstructProps) {
     super(scope, id);
     this.provider = props.provider;
-    this.metaArguments = { provider: props.provider?.binding, dependsOn: props.dependsOn?.slice() };
+    if (props.provider && TerraformStack.of(props.provider) !== TerraformStack.of(this)) {
+      fail(this, `The provider ${props.provider.node.path} is in another stack. Give this stack one of its own.`);
+    }
+    this.metaArguments = { provider: props.provider?.binding, dependsOn: dependencies(this, props.dependsOn) };
     acknowledge(this, props.provider?.binding.alias, props.acknowledge);
   }
+
+  /**
+   * Keeps what was deployed when this construct had another id or parent. Without it, all of that is replaced.
+   * A `name` that came from the old id has to be set now.
+   *
+   * @param path the ids that led from the stack to this construct, such as `prod` or `site/prod`
+   */
+  movedFrom(path: string): void {
+    new Moves(this, path);
+  }
+}
+
+/** Terraform's `depends_on` ends at the stack. */
+function dependencies(owner: Construct, all: readonly ITerraformDependable[] = []): ITerraformDependable[] | undefined {
+  const stack = TerraformStack.of(owner);
+  const local = all.filter((dependency) => {
+    const isConstruct = Construct.isConstruct(dependency);
+    if (!dependency.fqn) {
+      fail(owner, `'dependsOn' cannot take ${isConstruct ? dependency.node.path : 'that'}. Give its 'binding'.`);
+    }
+    const home = isConstruct ? TerraformStack.of(dependency) : stack;
+    if (home !== stack) stack.addDependency(home);
+    return home === stack;
+  });
+  return unlessEmpty(local);
+}
+
+/** An id means nothing on another Rancher server, and there the mistake shows only when machines fail. */
+export function requireSameProvider(user: RancherConstruct, used: unknown): void {
+  if (!(used instanceof RancherConstruct) || TerraformStack.of(used) !== TerraformStack.of(user)) return;
+  if (used.provider?.binding.alias === user.provider?.binding.alias) return;
+  fail(
+    user,
+    `${used.node.path} has another provider than this. Give both the same 'provider', ` +
+      'or refer to it with fromId() if the two providers reach one server.',
+  );
 }

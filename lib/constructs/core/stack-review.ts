@@ -3,7 +3,7 @@ import type { IConstruct, IValidation } from 'constructs';
 import { type DeclaredAirGap, type Problem, type Related, review, UNKNOWN } from '../../rules';
 import { declarationsOf } from './declarations';
 import { isPlainObject, type PlainObject } from './objects';
-import { MAIN } from './rancher-construct';
+import { ownerOf, providerOf, stackMistakes, type Written } from './stack-mistakes';
 import { knownValues } from './synthesized';
 
 interface SynthesizedStack {
@@ -23,7 +23,7 @@ export class StackReview implements IValidation {
   validate(): string[] {
     const errors: string[] = [];
     for (const [construct, { severity, message }] of new Findings(this.stack).all()) {
-      const owner = construct.node.id === MAIN ? (construct.node.scope ?? construct) : construct;
+      const owner = ownerOf(construct);
       const line = `${owner.node.path}: ${message}`;
       if (severity === 'error') errors.push(line.replaceAll('\n', '\n    '));
       else if (!this.warned.has(line)) Annotations.of(owner).addWarning(message);
@@ -31,6 +31,10 @@ export class StackReview implements IValidation {
     }
     return errors;
   }
+}
+
+function providerName({ alias }: PlainObject): string {
+  return alias ? `rancher2.${alias as string}` : 'rancher2';
 }
 
 class Findings {
@@ -46,9 +50,13 @@ class Findings {
     }
   }
 
-  *all(): Iterable<[IConstruct, Problem]> {
-    const resources = this.stack.node.findAll().filter((construct) => TerraformResource.isTerraformResource(construct));
-    for (const provider of this.synthesized.provider?.rancher2 ?? []) {
+  *all(): Iterable<[IConstruct, Pick<Problem, 'severity' | 'message'>]> {
+    const written = this.written();
+    const providers = this.synthesized.provider?.rancher2 ?? [];
+    for (const [resource, message] of stackMistakes(written, providers.map(providerName))) {
+      yield [resource, { severity: 'error', message }];
+    }
+    for (const provider of providers) {
       const alias = provider.alias as string | undefined;
       const { acknowledged } = declarationsOf(this.stack, alias);
       const declarers = new Map([...acknowledged].flatMap(([construct, ids]) => ids.map((id) => [id, construct])));
@@ -57,11 +65,9 @@ class Findings {
       }
 
       const { everywhere, airGap } = this.settingsOf(provider, acknowledged);
-      for (const resource of resources) {
+      for (const [resource, block] of written) {
+        if (providerOf(block) !== providerName(provider)) continue;
         const type = resource.terraformResourceType;
-        const block = this.synthesized.resource?.[type]?.[resource.friendlyUniqueId];
-        if (!block || !type.startsWith('rancher2_')) continue;
-        if ((block.provider ?? 'rancher2') !== (alias ? `rancher2.${alias}` : 'rancher2')) continue;
         const accepted = [...everywhere, ...resource.node.scopes.flatMap((scope) => acknowledged.get(scope) ?? [])];
         const subject = { type, values: this.known(block), related: this.related(type, block) };
         for (const problem of review(subject, { airGap, acknowledged: accepted })) {
@@ -69,6 +75,15 @@ class Findings {
         }
       }
     }
+  }
+
+  private written(): Written[] {
+    const resources = this.stack.node.findAll().filter((construct) => TerraformResource.isTerraformResource(construct));
+    return resources.flatMap((resource): Written[] => {
+      const type = resource.terraformResourceType;
+      const block = this.synthesized.resource?.[type]?.[resource.friendlyUniqueId];
+      return block && type.startsWith('rancher2_') ? [[resource, block]] : [];
+    });
   }
 
   private settingsOf(

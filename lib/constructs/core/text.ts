@@ -15,11 +15,16 @@ const documents = new WeakMap<TerraformStack, Map<string, unknown>>();
  * while its tokens still resolve. Apply it once: a second time would escape the escapes.
  */
 export function asWritten<T>(value: T): T {
-  if (typeof value === 'string') return protect(value) as T;
+  if (typeof value === 'string') return protect(withoutByteOrderMark(value)) as T;
   if (Token.isUnresolved(value)) return value;
   if (Array.isArray(value)) return value.map(asWritten) as T;
   if (!isPlainObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, member]) => [protect(key), asWritten(member)])) as T;
+}
+
+/** `readFileSync` keeps it, and it hides the first line of a certificate, a script or a cloud-config file. */
+export function withoutByteOrderMark(text: string): string {
+  return text.replace(/^\uFEFF/, '');
 }
 
 /** A token for a value that holds text and tokens. Unlike the value itself, it is safe to hand to `Fn`. */
@@ -96,7 +101,11 @@ function split(text: string): (string | IResolvable)[] {
 function unwrap(token: IResolvable, context: IResolveContext): { code: string } | { value: unknown } {
   context.suppressBraces = false;
   if (token instanceof LazyBase) return { value: token.resolve(context) as unknown };
+  // Within one of its functions, cdktf would warn of the braces around a reference to another stack.
+  const { warnEscapes } = context;
+  context.warnEscapes = false;
   const braced: unknown = context.resolve(token);
+  context.warnEscapes = warnEscapes;
   context.suppressBraces = true;
   const bare: unknown = context.resolve(token);
   context.suppressBraces = false;

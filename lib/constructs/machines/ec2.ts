@@ -1,6 +1,6 @@
 import type { IConstruct } from 'constructs';
 import type { MachineConfigV2Amazonec2Config } from '../../generated/machine-config-v2';
-import { entriesOf } from '../core/objects';
+import { entriesOf, listOf } from '../core/objects';
 import type { Size } from '../core/units';
 import type { ICredential } from '../credentials';
 import { type CloudConfig, cloudConfigText } from './cloud-config';
@@ -78,7 +78,7 @@ export function ec2Config(owner: IConstruct, machine: Ec2Machine): MachineConfig
   const { ami, region, zone, vpcId, subnetId, volumeType, iamInstanceProfile, sshUser, privateAddressOnly } = machine;
   return {
     ...{ ami, region, zone, vpcId, subnetId, volumeType, iamInstanceProfile, sshUser, privateAddressOnly },
-    securityGroup: [...machine.securityGroups],
+    securityGroup: listOf(machine.securityGroups),
     instanceType: machine.instanceType ?? 't3a.medium',
     rootSize: machine.disk?.toGibibytes().toString(),
     encryptEbsVolume: machine.encryptDisk,

@@ -1,14 +1,15 @@
 import { Fn, Token } from 'cdktf';
 import type { IConstruct } from 'constructs';
-import { fail } from '../core/objects';
+import { fail, listOf } from '../core/objects';
+import { holdsToken } from '../core/text';
 
 export function commaList(items: readonly string[]): string | undefined {
-  return Token.isUnresolved(items) ? Fn.join(',', [...items]) : items.join(',') || undefined;
+  return Token.isUnresolved(items) ? Fn.join(',', listOf(items)) : items.join(',') || undefined;
 }
 
 /** The EC2 and Linode drivers take lists as one text, and have no way to escape its separator. */
 export function commaSeparated(owner: IConstruct, items: readonly string[] = []): string | undefined {
-  const broken = items.find((item) => item.includes(','));
+  const broken = !Token.isUnresolved(items) && items.find((item) => !holdsToken(item) && item.includes(','));
   if (broken) fail(owner, `The driver would split "${broken}" at its comma. Use another character.`);
   return commaList(items);
 }

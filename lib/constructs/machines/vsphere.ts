@@ -1,6 +1,6 @@
 import type { IConstruct } from 'constructs';
 import type { MachineConfigV2VsphereConfig } from '../../generated/machine-config-v2';
-import { entriesOf, unlessEmpty } from '../core/objects';
+import { entriesOf, listOf, unlessEmpty } from '../core/objects';
 import { holdsToken } from '../core/text';
 import type { Duration, Size } from '../core/units';
 import type { ICredential } from '../credentials';
@@ -163,10 +163,10 @@ export function vsphereConfig(
     pool: machine.resourcePool,
     hostsystem: machine.host,
     folder: machine.folder,
-    network: machine.networks?.slice(),
+    network: listOf(machine.networks),
     cloudConfig: cloudConfigText(machine.cloudConfig ?? '#cloud-config\n'),
     cfgparam: namesDiskUuid ? parameters : ['disk.enableUUID=TRUE', ...parameters],
-    tags: machine.tags?.slice(),
+    tags: listOf(machine.tags),
     customAttributes: unlessEmpty(pairs('customAttributes')),
     gracefulShutdownTimeout: machine.gracefulShutdownTimeout?.toSeconds().toString(),
   };

@@ -3,8 +3,8 @@ import { ClusterV2, type ClusterV2RkeConfigMachinePools } from '../../generated/
 import { Cluster } from '../clusters/cluster';
 import { type JoinCommandOptions, joinCommandWith } from '../clusters/join-command';
 import type { RequestHolder } from '../clusters/operations';
-import { fail } from '../core/objects';
-import { MAIN } from '../core/rancher-construct';
+import { fail, requireKnown } from '../core/objects';
+import { MAIN, requireSameProvider } from '../core/rancher-construct';
 import { asWritten } from '../core/text';
 import { MachinePool, type MachinePoolOptions, type PoolDefinition } from './machine-pool';
 import type { ProvisionedClusterProps } from './props';
@@ -32,6 +32,7 @@ export abstract class ProvisionedCluster extends Cluster {
   readonly clusterId: string;
   readonly fleetNamespace: string;
 
+  /** @internal */
   protected readonly pools: MachinePool[] = [];
   private readonly poolBlocks: ClusterV2RkeConfigMachinePools[] = [];
   private readonly selfHealing: ProvisionedClusterProps['selfHealing'];
@@ -46,6 +47,7 @@ export abstract class ProvisionedCluster extends Cluster {
         `"${kubernetesVersion}" is no version of ${distribution.name}. Use ${named === 'k3s' ? 'K3sCluster' : 'Rke2Cluster'} for it.`,
       );
     }
+    if (props.snapshots) requireSameProvider(this, props.snapshots.s3?.credential);
     this.fleetNamespace = props.fleetNamespace ?? 'fleet-default';
     this.selfHealing = props.selfHealing;
     const options = {
@@ -72,6 +74,7 @@ export abstract class ProvisionedCluster extends Cluster {
   }
 
   joinCommand(options: JoinCommandOptions & InsecureOption): string {
+    requireKnown(this, options, 'insecure');
     const token = this.binding.clusterRegistrationToken.get(0);
     return joinCommandWith(this, options.insecure ? token.insecureNodeCommand : token.nodeCommand, options);
   }
@@ -81,6 +84,7 @@ export abstract class ProvisionedCluster extends Cluster {
     return this.binding.rkeConfig;
   }
 
+  /** @internal */
   protected addPool(definition: PoolDefinition): MachinePool {
     const pool = new MachinePool(this, this.childId('pool', definition.name), definition);
     const { credentialId } = (this.pools[0] ?? pool).machine.credential;

@@ -1,10 +1,16 @@
 import type { ClusterV2RkeConfigMachinePools } from '../../generated/cluster-v2';
 import { MachineConfigV2 } from '../../generated/machine-config-v2';
-import { type NodeOptions, type Role, roleFlags } from '../clusters/nodes';
+import { type NodeOptions, type Role, roleFlags, taintBlocks } from '../clusters/nodes';
 import type { CountOrPercentage } from '../clusters/settings';
 import { acknowledge } from '../core/declarations';
-import { prune, settingsOf, unlessEmpty } from '../core/objects';
-import { MAIN, OUTLIVES_ITS_USERS, RancherConstruct, type RancherConstructProps } from '../core/rancher-construct';
+import { prune, requireKnown, settingsOf } from '../core/objects';
+import {
+  MAIN,
+  OUTLIVES_ITS_USERS,
+  RancherConstruct,
+  type RancherConstructProps,
+  requireSameProvider,
+} from '../core/rancher-construct';
 import { asWritten } from '../core/text';
 import { Duration, Size } from '../core/units';
 import { driverBlock, type Machine } from '../machines/machine';
@@ -100,6 +106,7 @@ export class MachinePool extends RancherConstruct {
   readonly name: string;
   readonly os: 'linux' | 'windows';
   readonly machine: Machine;
+  readonly roles: readonly Role[];
 
   /** @internal */
   constructor(
@@ -108,7 +115,9 @@ export class MachinePool extends RancherConstruct {
     private readonly definition: PoolDefinition,
   ) {
     super(cluster, id, { ...definition, provider: cluster.provider });
-    ({ name: this.name, os: this.os, machine: this.machine } = definition);
+    ({ name: this.name, os: this.os, machine: this.machine, roles: this.roles } = definition);
+    requireKnown(this, definition, 'selfHealing', 'autoscaled', 'rollingUpdate');
+    requireSameProvider(this, this.machine.credential);
     const driver = driverBlock(this, this.machine, VSPHERE_SIZES[this.os]);
     this.binding = new MachineConfigV2(this, MAIN, {
       ...this.metaArguments,
@@ -152,7 +161,7 @@ export class MachinePool extends RancherConstruct {
       hostnameLengthLimit: options.hostnameLengthLimit ?? (isWindows ? NETBIOS_NAME_LENGTH : undefined),
       paused: options.paused,
       machineLabels: options.labels,
-      taints: unlessEmpty(options.taints?.slice()),
+      taints: taintBlocks(options.taints),
       drainBeforeDelete,
       nodeDrainTimeout: (options.drainTimeout ?? (healing && Duration.minutes(5)))?.toSeconds(),
       rollingUpdate: rollingUpdate && {

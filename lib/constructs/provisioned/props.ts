@@ -122,7 +122,8 @@ export interface ProvisionedClusterProps extends ClusterProps {
   readonly systemRegistry?: string;
 
   /**
-   * Logins and certificates of registries. Their secrets are created ahead of the cluster.
+   * Logins and certificates of registries. Their secrets are created ahead of the cluster. An entry for the air gap's
+   * registry adds to what the air gap says.
    *
    * @default - only the air gap's
    */

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
+import { DataResource, Fn, Token } from 'cdktf';
 import type { ClusterV2RkeConfigRegistries } from '../../generated/cluster-v2';
 import { SecretV2 } from '../../generated/secret-v2';
-import { entriesOf, fail, unlessEmpty } from '../core/objects';
+import { entriesOf, fail, listOf, prune, unlessEmpty } from '../core/objects';
 import { OUTLIVES_ITS_USERS } from '../core/rancher-construct';
-import { asWritten, holdsToken } from '../core/text';
+import { asWritten, holdsToken, quoted } from '../core/text';
 import type { Registry } from '../registry';
 import type { ProvisionedCluster } from './cluster';
 import type { ProvisionedClusterProps } from './props';
@@ -38,8 +39,13 @@ export function setUpRegistries(
   const own = (props.registries ?? []).map((registry, index) => ({ registry, label: labelOf(registry, index) }));
   const repeated = own.find(({ label }, index) => own.findIndex((other) => other.label === label) < index);
   if (repeated) fail(cluster, `'registries' lists ${repeated.registry.host} twice. Merge the two.`);
-  const isRedefined = own.some(({ registry }) => registry.host === airGap?.registry.host);
-  const all: typeof own = airGap && !isRedefined ? [{ registry: airGap.registry, label: 'air-gap' }, ...own] : own;
+  const addition = own.find(({ registry }) => registry.host === airGap?.registry.host);
+  const all: typeof own = [
+    ...(airGap
+      ? [{ registry: { ...airGap.registry, ...(addition && prune(addition.registry)) }, label: 'air-gap' }]
+      : []),
+    ...own.filter((each) => each !== addition),
+  ];
 
   const configs = all.map(({ registry: { host, auth, clientCertificate: tls, caCertificate, insecure }, label }) => ({
     hostname: host,
@@ -57,7 +63,7 @@ export function setUpRegistries(
   return {
     configs: unlessEmpty(configs),
     mirrors: unlessEmpty(
-      [...mirrors].map(([hostname, { endpoints, rewrites }]) => ({ hostname, endpoints: [...endpoints], rewrites })),
+      [...mirrors].map(([hostname, { endpoints, rewrites }]) => ({ hostname, endpoints: listOf(endpoints), rewrites })),
     ),
   };
 }
@@ -67,9 +73,15 @@ function labelOf({ host }: Registry, index: number): string {
   return `registry-${holdsToken(host) ? index : createHash('sha256').update(host).digest('hex').slice(0, 8)}`;
 }
 
-/** Rancher looks for it in its own cluster, beside the cluster's object. */
+/**
+ * Rancher looks for it in its own cluster, beside the cluster's object. It does not watch it, so an edit would restart
+ * the nodes at some later time. New content therefore gets a new name, which is a change of the cluster like any other.
+ * The name's ending is random, since plans show it and a hash would give a weak password away.
+ */
 function secret(cluster: ProvisionedCluster, label: string, type: string, data: Record<string, string>): string {
-  const name = `${cluster.name}-${label}`;
+  const content = Token.asString(Fn.sensitive(Fn.sha256(Fn.jsonencode(quoted(data)))));
+  const revision = new DataResource(cluster, `${label}-revision`, { triggersReplace: { content } });
+  const name = `${cluster.name}-${label}-${Fn.substr(revision.id, 0, 8)}`;
   return new SecretV2(cluster, label, {
     ...asWritten({ clusterId: 'local', namespace: cluster.fleetNamespace, name, type: `kubernetes.io/${type}`, data }),
     provider: cluster.provider?.binding,

@@ -7,7 +7,7 @@ import type {
 } from '../../generated/cluster-v2';
 import { manifestText } from '../clusters/manifests';
 import type { DrainOptions, KubernetesSettings } from '../clusters/settings';
-import { entriesOf, merge, prune, settingsOf, unlessEmpty } from '../core/objects';
+import { entriesOf, merge, prune, requireKnown, settingsOf, unlessEmpty } from '../core/objects';
 import { toYaml, yamlUnlessEmpty } from '../core/text';
 import type { ProvisionedClusterProps, UpgradeStrategy } from './props';
 import { withOutOfServiceGate } from './self-healing';
@@ -16,6 +16,8 @@ export type Options = Record<string, string | boolean | readonly string[] | unde
 
 /** The parts of `rke_config` that follow from the props alone. */
 export function rkeConfigOf(owner: IConstruct, props: ProvisionedClusterProps, more: Options): ClusterV2RkeConfig {
+  requireKnown(owner, props, 'selfHealing', 'selectedConfig', 'registries', 'snapshots', 'upgradeStrategy');
+  requireKnown(owner, props.upgradeStrategy ?? {}, 'drainControlPlane', 'drainWorkers');
   const selected = props.selectedConfig?.map(({ matchLabels, config }) => ({
     machineLabelSelector: { matchLabels },
     config: toYaml(config),

@@ -1,5 +1,5 @@
 import type { Construct } from 'constructs';
-import { merge, settingsOf } from '../core/objects';
+import { merge, requireKnown, settingsOf } from '../core/objects';
 import { asWritten, yamlUnlessEmpty } from '../core/text';
 import { type InsecureOption, ProvisionedCluster } from './cluster';
 import type { MachinePool, PoolDefinition, WindowsMachinePoolOptions } from './machine-pool';
@@ -56,6 +56,7 @@ export class Rke2Cluster extends ProvisionedCluster {
       'cloud-provider-name': vsphereCloudProvider ? 'rancher-vsphere' : undefined,
     };
     super(scope, id, props, { name: 'rke2', options });
+    requireKnown(this, props, 'multus', 'vsphereCloudProvider');
     this.putVsphereCharts();
     this.node.addValidation({ validate: () => this.missingVsphereSettings });
   }
@@ -74,6 +75,7 @@ export class Rke2Cluster extends ProvisionedCluster {
     return insecure ? token.insecureWindowsNodeCommand : token.windowsNodeCommand;
   }
 
+  /** @internal */
   protected override addPool(definition: PoolDefinition): MachinePool {
     const pool = super.addPool(definition);
     this.putVsphereCharts();
@@ -88,8 +90,7 @@ export class Rke2Cluster extends ProvisionedCluster {
   private putVsphereCharts(): void {
     const settings = settingsOf(this.props.vsphereCloudProvider);
     if (!settings) return;
-    const machines = this.pools.map(({ machine }) => machine);
-    const { plain, secret, missing } = vsphereCharts(settings, machines, this.hasWindows);
+    const { plain, secret, missing } = vsphereCharts(settings, this.pools, this.hasWindows);
     this.missingVsphereSettings = missing;
     Object.assign(
       this.binding.rkeConfig,

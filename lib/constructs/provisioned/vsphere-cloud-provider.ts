@@ -4,8 +4,9 @@ import { prune } from '../core/objects';
 import { holdsToken, quoted } from '../core/text';
 import { VsphereCredential, type VsphereLogin } from '../credentials';
 import { commaList } from '../machines/lists';
-import { isVsphere, type Machine } from '../machines/machine';
-import { datacenterOf } from '../machines/vsphere';
+import { isVsphere } from '../machines/machine';
+import { datacenterOf, type VsphereMachine } from '../machines/vsphere';
+import type { MachinePool } from './machine-pool';
 
 export interface VsphereStorageClass {
   /** @default 'vsphere-csi-sc' */
@@ -39,7 +40,7 @@ export interface VsphereCloudProvider {
   /**
    * Needed when the pools' credential comes from elsewhere, since Rancher gives no password back.
    *
-   * @default - that of the first vSphere pool's credential
+   * @default - that of the control plane's credential, or else of another pool's
    */
   readonly login?: VsphereLogin;
 
@@ -74,16 +75,16 @@ const [CPI, CSI] = ['rancher-vsphere-cpi', 'rancher-vsphere-csi'];
 
 export function vsphereCharts(
   settings: VsphereCloudProvider,
-  all: readonly Machine[],
+  pools: readonly MachinePool[],
   hasWindows: boolean,
 ): VsphereCharts {
-  const machines = all.filter(isVsphere);
-  const login =
-    settings.login ??
-    machines.map(({ credential }) => credential).find((each) => each instanceof VsphereCredential)?.login;
-  const datacenters = settings.datacenters
-    ? commaList(settings.datacenters)
-    : commaList([...new Set(machines.flatMap((machine) => datacenterOf(machine) ?? []))].map(withoutRoot));
+  const machines = vsphereMachines(pools);
+  const logins = machines.flatMap(({ credential }) =>
+    credential instanceof VsphereCredential ? credential.login : [],
+  );
+  const login = settings.login ?? logins[0];
+  const vcenters = new Set(logins.map(({ vcenter }) => vcenter).filter((vcenter) => !holdsToken(vcenter)));
+  const datacenters = commaList(settings.datacenters ?? datacentersOf(machines));
   const vCenter = { host: login?.vcenter, port: login?.port, datacenters };
   const secret = { vCenter: { username: login?.username, password: login?.password } };
   const { storageClass = {}, verifyCertificate = false } = settings;
@@ -101,6 +102,11 @@ export function vsphereCharts(
     }),
     secret: prune({ [CPI]: secret, [CSI]: secret }),
     missing: [
+      ...(settings.login || vcenters.size < 2
+        ? []
+        : [
+            `The vSphere CPI and CSI take one vCenter, and the pools are on ${[...vcenters].join(' and ')}. Choose one with 'vsphereCloudProvider.login'.`,
+          ]),
       ...(login
         ? []
         : [
@@ -113,6 +119,21 @@ export function vsphereCharts(
           ]),
     ],
   };
+}
+
+/** The charts' values must not follow the order in which pools are added, nor a new worker pool change the login. */
+function vsphereMachines(pools: readonly MachinePool[]): VsphereMachine[] {
+  const rank = ({ roles, name }: MachinePool): string => `${roles.includes('control-plane') ? 0 : 1}${name}`;
+  return pools
+    .toSorted((a, b) => (rank(a) < rank(b) ? -1 : 1))
+    .map(({ machine }) => machine)
+    .filter(isVsphere);
+}
+
+function datacentersOf(machines: readonly VsphereMachine[]): string[] {
+  const paths = [...new Set(machines.flatMap((machine) => datacenterOf(machine) ?? []))];
+  const known = new Set(paths.filter((path) => !holdsToken(path)).map(withoutRoot));
+  return [...[...known].sort(), ...paths.filter(holdsToken).map(withoutRoot)];
 }
 
 function withoutRoot(path: string): string {

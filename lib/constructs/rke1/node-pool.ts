@@ -1,11 +1,9 @@
-import { TerraformStack } from 'cdktf';
 import type { Construct } from 'constructs';
 import { NodePool as NodePoolBinding } from '../../generated/node-pool';
-import { type NodeOptions, type Role, roleFlags } from '../clusters/nodes';
+import { type NodeOptions, type Role, roleFlags, taintBlocks } from '../clusters/nodes';
 import { acknowledge } from '../core/declarations';
-import { fail, unlessEmpty } from '../core/objects';
-import { MAIN, RancherConstruct, type RancherConstructProps } from '../core/rancher-construct';
-import { asWritten } from '../core/text';
+import { MAIN, RancherConstruct, type RancherConstructProps, requireSameProvider } from '../core/rancher-construct';
+import { asWritten, holdsToken } from '../core/text';
 import type { Duration } from '../core/units';
 import type { Rke1Cluster } from './cluster';
 import type { INodeTemplate } from './node-template';
@@ -58,9 +56,8 @@ export class NodePool extends RancherConstruct {
   constructor(scope: Construct, id: string, props: NodePoolProps) {
     const { cluster } = props;
     super(scope, id, { ...props, provider: cluster.provider });
-    if (TerraformStack.of(this) !== TerraformStack.of(cluster)) {
-      fail(this, `A pool belongs in the stack of its cluster, ${cluster.node.path}, which waits for its machines.`);
-    }
+    cluster.requireSameStack(this);
+    requireSameProvider(this, props.template);
     this.name = props.name ?? id;
     this.binding = new NodePoolBinding(this, MAIN, {
       ...this.metaArguments,
@@ -71,13 +68,16 @@ export class NodePool extends RancherConstruct {
         nodeTemplateId: props.template.templateId,
         quantity: props.quantity ?? 1,
         ...roleFlags(this, props.roles),
-        nodeTaints: unlessEmpty(props.taints?.slice()),
+        nodeTaints: taintBlocks(props.taints),
         drainBeforeDelete: props.drainBeforeDelete ?? true,
         deleteNotReadyAfterSecs: props.replaceUnreachableAfter?.toSeconds(),
       }),
     });
     // What concerns several pools, such as the number of etcd nodes, is reported on the cluster.
     acknowledge(cluster.binding, this.provider?.binding.alias, props.acknowledge);
-    cluster.waitAfter(`pool/${this.binding.friendlyUniqueId}`, this.binding.rolloutId);
+    cluster.waitAfter(
+      `pool/${holdsToken(this.name) ? this.binding.friendlyUniqueId : this.name}`,
+      this.binding.rolloutId,
+    );
   }
 }

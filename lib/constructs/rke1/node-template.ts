@@ -3,12 +3,18 @@ import type { Construct } from 'constructs';
 import { readYaml, UnreadableYaml } from '../../yaml/read';
 import { NodeTemplate as NodeTemplateBinding } from '../../generated/node-template';
 import { type AirGap, airGapOf, type AirGapOption } from '../air-gap';
-import type { NodeOptions } from '../clusters/nodes';
-import { isPlainObject, unlessEmpty } from '../core/objects';
-import { MAIN, OUTLIVES_ITS_USERS, RancherConstruct, type RancherConstructProps } from '../core/rancher-construct';
+import { type NodeOptions, taintBlocks } from '../clusters/nodes';
+import { isPlainObject, listOf } from '../core/objects';
+import {
+  MAIN,
+  OUTLIVES_ITS_USERS,
+  RancherConstruct,
+  type RancherConstructProps,
+  requireSameProvider,
+} from '../core/rancher-construct';
 import { asWritten } from '../core/text';
 import { Size } from '../core/units';
-import type { CloudConfig } from '../machines/cloud-config';
+import { type CloudConfig, cloudConfigText } from '../machines/cloud-config';
 import { driverBlock, type Machine } from '../machines/machine';
 
 export interface DockerOptions {
@@ -88,6 +94,7 @@ export class NodeTemplate extends RancherConstruct implements INodeTemplate {
 
   constructor(scope: Construct, id: string, props: NodeTemplateProps) {
     super(scope, id, props);
+    requireSameProvider(this, props.credential);
     const airGap = airGapOf(this, props);
     const docker = dockerIn(airGap, props.docker);
     this.binding = new NodeTemplateBinding(this, MAIN, {
@@ -97,11 +104,11 @@ export class NodeTemplate extends RancherConstruct implements INodeTemplate {
         description: props.description,
         cloudCredentialId: props.credential.credentialId,
         labels: props.labels,
-        nodeTaints: unlessEmpty(props.taints?.slice()),
+        nodeTaints: taintBlocks(props.taints),
         engineInstallUrl: docker.installUrl,
         engineStorageDriver: docker.storageDriver,
-        engineRegistryMirror: docker.registryMirrors?.slice(),
-        engineInsecureRegistry: docker.insecureRegistries?.slice(),
+        engineRegistryMirror: listOf(docker.registryMirrors),
+        engineInsecureRegistry: listOf(docker.insecureRegistries),
         engineEnv: docker.env,
         engineOpt: docker.options,
         ...driverBlock(this, this.trustingRegistry(props, airGap), VSPHERE_SIZES),
@@ -132,7 +139,7 @@ export class NodeTemplate extends RancherConstruct implements INodeTemplate {
 function contentOf(config: CloudConfig): Readonly<Record<string, unknown>> | undefined {
   if (typeof config !== 'string') return isPlainObject(config) ? config : undefined;
   // Another first line, such as a script's or a Jinja template's, would be lost.
-  if (!config.startsWith('#cloud-config')) return undefined;
+  if (!cloudConfigText(config).startsWith('#cloud-config')) return undefined;
   try {
     const [content, ...others] = readYaml(config).map((document) => document ?? {});
     return others.length === 0 && isPlainObject(content ?? {}) ? { ...(content as object) } : undefined;

@@ -10,17 +10,19 @@ import type {
 import type { AirGap } from '../air-gap';
 import { manifestText } from '../clusters/manifests';
 import type { KubernetesSettings } from '../clusters/settings';
-import { entriesOf, merge, prune, settingsOf, unlessEmpty } from '../core/objects';
-import { holdsToken, quoted } from '../core/text';
+import { entriesOf, listOf, merge, prune, requireKnown, settingsOf, unlessEmpty } from '../core/objects';
+import { holdsToken, quoted, withoutByteOrderMark } from '../core/text';
 import type { Rke1ClusterProps, Rke1UpgradeStrategy } from './props';
 
 export function rkeConfigOf(owner: IConstruct, props: Rke1ClusterProps, airGap: AirGap | undefined): ClusterRkeConfig {
+  requireKnown(owner, props, 'ingress', 'registries', 'snapshots', 'upgradeStrategy');
+  requireKnown(owner, props.upgradeStrategy ?? {}, 'drain');
   const config: ClusterRkeConfig = {
     kubernetesVersion: props.kubernetesVersion,
     network: { plugin: props.cni ?? 'canal' },
     ingress: { provider: props.ingress === false ? 'none' : 'nginx' },
     cloudProvider: { name: props.cloudProvider },
-    authentication: { sans: props.tlsSans?.slice() },
+    authentication: { sans: listOf(props.tlsSans) },
     addons: manifestText(props),
     privateRegistries: unlessEmpty(privateRegistries(props, airGap)),
     services: services(owner, props),
@@ -75,7 +77,7 @@ function backupConfig({ snapshots = {} }: Rke1ClusterProps): ClusterRkeConfigSer
 }
 
 function base64(text: string): string {
-  return holdsToken(text) ? Fn.base64encode(quoted(text)) : Buffer.from(text).toString('base64');
+  return holdsToken(text) ? Fn.base64encode(quoted(text)) : Buffer.from(withoutByteOrderMark(text)).toString('base64');
 }
 
 function upgradeStrategy(strategy: Rke1UpgradeStrategy): ClusterRkeConfigUpgradeStrategy {

@@ -3,7 +3,7 @@ import type { Construct } from 'constructs';
 import type { Cluster } from '../clusters/cluster';
 import type { JoinCommandOptions } from '../clusters/join-command';
 import type { NodeOptions, Role } from '../clusters/nodes';
-import { entriesOf, fail } from '../core/objects';
+import { entriesOf, fail, listOf, requireKnown } from '../core/objects';
 import { MAIN, RancherConstruct, type RancherConstructProps } from '../core/rancher-construct';
 import { asWritten, holdsToken } from '../core/text';
 import { Size } from '../core/units';
@@ -118,7 +118,7 @@ export class VsphereNode extends RancherConstruct {
     this.binding = new VirtualMachine(this, MAIN, {
       provider: inventory.provider,
       dependsOn: this.metaArguments.dependsOn,
-      ...asWritten({ name, folder: inventory.folder, tags: props.tags?.slice() }),
+      ...asWritten({ name, folder: inventory.folder, tags: listOf(props.tags) }),
       resourcePoolId: inventory.resourcePool.id,
       datastoreId: inventory.datastore.id,
       networkInterface: inventory.networks.map((network) => ({ networkId: network.id })),
@@ -140,12 +140,14 @@ export class VsphereNode extends RancherConstruct {
     });
     this.address = address ?? this.binding.defaultIpAddress;
 
-    cluster.waitForMachine(this.node.path, this.binding.id, { nodeName: name });
+    cluster.waitForMachine(holdsToken(name) ? this.node.path : name, this.binding.id, { nodeName: name });
     this.node.addValidation({ validate: () => reviewFirstBoot(this, cluster, cloudConfig, docker) });
   }
 
   private check(props: VsphereNodeProps, address: string | undefined): void {
     const { cluster, staticAddress } = props;
+    cluster.requireSameStack(this);
+    requireKnown(this, props, 'staticAddress', 'dataDisks');
     if (!holdsToken(this.name) && !NODE_NAME.test(this.name)) {
       fail(this, `"${this.name}" cannot name a node. Set 'name' to at most 63 lower-case letters, digits and hyphens.`);
     }

@@ -1,4 +1,4 @@
-import { Fn } from 'cdktf';
+import { Fn, Token } from 'cdktf';
 import type { IConstruct } from 'constructs';
 import { contains, parseAddress, parseRange } from '../../rules/addresses';
 import { fail, type PlainObject, prune } from '../core/objects';
@@ -29,7 +29,9 @@ export function checkStaticAddress(owner: IConstruct, settings: StaticAddress, c
   if (!range && !holdsToken(address)) {
     fail(owner, `'staticAddress.address' takes an address with its prefix, as in "10.0.0.21/24", not "${address}".`);
   }
-  const malformed = [gateway, ...nameservers].find((each) => !holdsToken(each) && !parseAddress(each));
+  const malformed = [gateway, ...(Token.isUnresolved(nameservers) ? [] : nameservers)].find(
+    (each) => !holdsToken(each) && !parseAddress(each),
+  );
   if (malformed !== undefined) {
     fail(owner, `The gateway and nameservers of 'staticAddress' are IP addresses, and "${malformed}" is none.`);
   }

@@ -1,0 +1,40 @@
+import { TerraformElement, TerraformResource, TerraformStack } from 'cdktf';
+import { Construct } from 'constructs';
+import { fail } from './objects';
+import { holdsToken } from './text';
+
+const ID = 'MovedFrom';
+
+/** A `moved` block for each resource of a construct, also for those that are added to it later. */
+export class Moves extends TerraformElement {
+  private readonly oldIds: string[];
+
+  constructor(
+    private readonly owner: Construct,
+    path: string,
+  ) {
+    if (owner.node.tryFindChild(ID)) fail(owner, 'movedFrom() was already called. Keep only the newest call.');
+    super(owner, ID);
+    this.oldIds = path.split('/').filter(Boolean);
+    const now = owner.node.path.slice(TerraformStack.of(owner).node.path.length + 1);
+    if (this.oldIds.length === 0 || holdsToken(path) || this.oldIds.join('/') === now) {
+      fail(owner, `movedFrom() takes the path within the stack that this had before it became "${now}".`);
+    }
+  }
+
+  override toTerraform(): object {
+    const resources = this.owner.node.findAll().filter((each) => TerraformResource.isTerraformResource(each));
+    const moves = resources.map((resource) => {
+      const below = resource.node.scopes.slice(this.owner.node.scopes.length).map(({ node }) => node.id);
+      const type = resource.terraformResourceType;
+      return { from: `${type}.${this.nameAt([...this.oldIds, ...below])}`, to: `${type}.${resource.friendlyUniqueId}` };
+    });
+    return { moved: moves.filter(({ from, to }) => from !== to) };
+  }
+
+  /** The stack names a construct by its ids alone, so one that stands outside the app serves. */
+  private nameAt(ids: readonly string[]): string {
+    const outside = undefined as unknown as Construct;
+    return this.cdktfStack.getLogicalId(ids.reduce((scope, id) => new Construct(scope, id), outside).node);
+  }
+}

@@ -1,0 +1,51 @@
+import type { TerraformResource } from 'cdktf';
+import type { IConstruct } from 'constructs';
+import { isPlainObject, type PlainObject } from './objects';
+import { MAIN } from './rancher-construct';
+
+/** A Rancher resource, and its block in the synthesized stack. */
+export type Written = readonly [resource: TerraformResource, block: PlainObject];
+
+const CLUSTER_TYPES = ['rancher2_cluster', 'rancher2_cluster_v2'];
+
+export function providerOf(block: PlainObject): string {
+  return (block.provider as string | undefined) ?? 'rancher2';
+}
+
+/** What no rule can see, because it takes several resources or is lost in the JSON. */
+export function* stackMistakes(
+  written: readonly Written[],
+  providers: readonly string[],
+): Iterable<[TerraformResource, string]> {
+  const clusters = new Map<string, TerraformResource>();
+  for (const [resource, block] of written) {
+    // Terraform would make up an empty provider, which talks to whatever RANCHER_URL names.
+    if (!providers.includes(providerOf(block))) {
+      yield [resource, `Each provider of this stack has an alias. Choose one with 'provider'.`];
+    }
+    // JSON has it as null, so the attribute's default would apply: a pool would shrink to one machine.
+    for (const path of notNumbers(block, '')) yield [resource, `${path}: The value is not a number (NaN).`];
+
+    const isRepeated = block.count !== undefined || block.for_each !== undefined;
+    if (isRepeated || !CLUSTER_TYPES.includes(resource.terraformResourceType)) continue;
+    const key = JSON.stringify([providerOf(block), resource.terraformResourceType, block.fleet_namespace, block.name]);
+    const first = clusters.get(key);
+    if (!first) clusters.set(key, resource);
+    else
+      yield [
+        resource,
+        `name: ${ownerOf(first).node.path} is also named ${JSON.stringify(block.name)}. Give each cluster its own 'name'.`,
+      ];
+  }
+}
+
+/** The construct that the user wrote. */
+export function ownerOf(construct: IConstruct): IConstruct {
+  return construct.node.id === MAIN ? (construct.node.scope ?? construct) : construct;
+}
+
+function notNumbers(value: unknown, path: string): string[] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => notNumbers(item, `${path}[${index}]`));
+  if (!isPlainObject(value)) return Number.isNaN(value) ? [path] : [];
+  return Object.entries(value).flatMap(([key, member]) => notNumbers(member, path ? `${path}.${key}` : key));
+}
