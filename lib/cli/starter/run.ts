@@ -23,6 +23,9 @@ export function runInit(folder: string, { json }: JsonFlag): void {
     ...(kept.length > 0
       ? wrap('The files that were kept may lack something. To compare, run init in an empty folder.')
       : []),
-    ...wrap('In that folder, run "npm install" and "npm test". Then describe your site in stack.ts.'),
+    ...wrap(
+      'In that folder, run "npm install" with the tarball or git URL of cdktf-rancher2, and "npm test". ' +
+        'Then describe your site in stack.ts.',
+    ),
   ]);
 }
