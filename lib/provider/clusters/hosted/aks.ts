@@ -1,5 +1,6 @@
 import { block, blocks, bool, int, string, stringList, stringMap } from '../../../plugin/schema/fields';
-import { anyOrder, chosen, imported, off, required } from './common';
+import { unordered } from '../../../plugin/schema/formats';
+import { chosen, imported, off, required } from './common';
 
 const nodePools = blocks(
   'Node pools, of which one must have the mode `System`.',
@@ -14,7 +15,7 @@ const nodePools = blocks(
     max_pods: int('The most pods on a node.', { default: 110 }),
     max_surge: string('Extra nodes during an upgrade, as a count or a share such as `33%`.'),
     orchestrator_version: string("The nodes' Kubernetes version."),
-    availability_zones: stringList('The zones to spread over.', { format: anyOrder }),
+    availability_zones: stringList('The zones to spread over.', { format: unordered }),
     os_type: string('`Linux` or `Windows`.', { default: 'Linux' }),
     os_disk_size_gb: int('Size of the system disk in GiB.', { default: 128, api: 'osDiskSizeGB' }),
     os_disk_type: string('`Managed` or `Ephemeral`.', { default: 'Managed' }),
@@ -53,7 +54,7 @@ export const aks = block(
       oneOf: ['loadBalancer', 'managedNATGateway', 'userAssignedNATGateway', 'userDefinedRouting'],
     }),
     private_cluster: bool('Gives the API server no public address.', chosen),
-    authorized_ip_ranges: stringList('The address ranges that may reach the API server.', { format: anyOrder }),
+    authorized_ip_ranges: stringList('The address ranges that may reach the API server.', { format: unordered }),
     http_application_routing: bool('Turns on the HTTP application routing add-on.', chosen),
     monitoring: bool('Turns on Azure Monitor for containers.', chosen),
     log_analytics_workspace_name: string('The Log Analytics workspace for that.', chosen),

@@ -1,13 +1,9 @@
-import { isDeepStrictEqual } from 'node:util';
-import { type Attribute, bool, type Format } from '../../../plugin/schema/fields';
+import { type Attribute, bool } from '../../../plugin/schema/fields';
 
 /** The cloud chooses when it is left out, and most such settings cannot be reset. */
 export const chosen = { computed: true, sticky: true } as const;
 export const required = { required: true } as const;
 export const hiddenSecret = { sensitive: true, writeOnly: true } as const;
-
-/** The clouds report such lists in an order of their own. */
-export const anyOrder: Format<readonly string[]> = { same: (a, b) => isDeepStrictEqual([...a].sort(), [...b].sort()) };
 
 export const imported = bool('Registers a cluster that already exists, and manages only the settings given here.', {
   default: false,

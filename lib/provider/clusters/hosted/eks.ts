@@ -1,5 +1,6 @@
 import { block, blocks, bool, int, string, stringList, stringMap } from '../../../plugin/schema/fields';
-import { anyOrder, chosen, imported, off, required } from './common';
+import { unordered } from '../../../plugin/schema/formats';
+import { chosen, imported, off, required } from './common';
 
 const nodeGroups = blocks(
   'Managed node groups.',
@@ -15,8 +16,8 @@ const nodeGroups = blocks(
     ec2_ssh_key: string('The name of an EC2 key pair that may log in.'),
     node_role: string("The ARN of the nodes' IAM role. Left out, Rancher creates one."),
     request_spot_instances: off('Uses spot instances.'),
-    spot_instance_types: stringList('The instance types for that.', { format: anyOrder }),
-    subnets: stringList("The group's subnets. Left out, the cluster's.", { ...chosen, format: anyOrder }),
+    spot_instance_types: stringList('The instance types for that.', { format: unordered }),
+    subnets: stringList("The group's subnets. Left out, the cluster's.", { ...chosen, format: unordered }),
     user_data: string('User data for the instances, as a MIME multi-part document.', chosen),
     labels: stringMap("The nodes' labels."),
     tags: stringMap("The group's tags."),
@@ -45,15 +46,15 @@ export const eks = block(
     kubernetes_version: string('Such as `1.32`. Needed unless `imported`.', chosen),
     node_groups: nodeGroups,
     service_role: string("The control plane's IAM role. Left out, Rancher creates one."),
-    subnets: stringList('Subnets by id. Left out, Rancher creates a VPC.', { format: anyOrder }),
-    security_groups: stringList('Further security groups, which need `subnets`.', { format: anyOrder }),
+    subnets: stringList('Subnets by id. Left out, Rancher creates a VPC.', { format: unordered }),
+    security_groups: stringList('Further security groups, which need `subnets`.', { format: unordered }),
     ip_family: string('`ipv4` or `ipv6`, from Rancher 2.14.', chosen),
     private_access: bool('The API server can be reached from inside the VPC.', chosen),
     public_access: bool('It can be reached from the internet. Left out, true unless `private_access` is.', chosen),
-    public_access_sources: stringList('The address ranges that may reach it so.', { ...chosen, format: anyOrder }),
+    public_access_sources: stringList('The address ranges that may reach it so.', { ...chosen, format: unordered }),
     secrets_encryption: bool('Encrypts secrets with `kms_key`.', chosen),
     kms_key: string('The ARN of that key.'),
-    logging_types: stringList('The control plane logs to keep in CloudWatch, such as `audit`.', { format: anyOrder }),
+    logging_types: stringList('The control plane logs to keep in CloudWatch, such as `audit`.', { format: unordered }),
     tags: stringMap("The cluster's tags in AWS."),
   },
   { ...chosen, api: 'eksConfig' },

@@ -1,5 +1,6 @@
 import { block, blocks, bool, int, string, stringList, stringMap } from '../../../plugin/schema/fields';
-import { anyOrder, chosen, imported, off, required } from './common';
+import { unordered } from '../../../plugin/schema/formats';
+import { chosen, imported, off, required } from './common';
 
 const nodeConfig = block(
   "The nodes' machines.",
@@ -11,7 +12,7 @@ const nodeConfig = block(
     local_ssd_count: int('How many local SSDs each has.'),
     preemptible: off('Uses preemptible instances.'),
     service_account: string('The service account that they run as.'),
-    oauth_scopes: stringList("That account's OAuth scopes.", { ...chosen, format: anyOrder }),
+    oauth_scopes: stringList("That account's OAuth scopes.", { ...chosen, format: unordered }),
     tags: stringList('Network tags.', { computed: true }),
     labels: stringMap("The nodes' labels.", { computed: true }),
     taints: blocks("The nodes' taints.", {
@@ -73,7 +74,7 @@ export const gke = block(
     project_id: string('Its project.', { required: true, api: 'projectID' }),
     region: string('The region of a regional cluster.', chosen),
     zone: string('The zone of a zonal cluster.', chosen),
-    locations: stringList('The zones that have nodes.', { ...chosen, format: anyOrder }),
+    locations: stringList('The zones that have nodes.', { ...chosen, format: unordered }),
     description: string('Its description in Google Cloud.', chosen),
     labels: stringMap('Its labels in Google Cloud.', { computed: true }),
     kubernetes_version: string("The control plane's version. Needed unless `imported`.", chosen),
