@@ -13,6 +13,7 @@ import { resourceOf } from '../core/resource';
 import { ensureActive, isDriverSettling } from './activation';
 import { DriverBlocks } from './driver-blocks';
 import type { Driver } from './drivers/driver';
+import { heldSettingsField, holdingSettings } from './held-settings';
 import { configKind, describeUsers, RELEASED, type Users, usersOf } from './machine-config-users';
 
 const machines = new DriverBlocks('config');
@@ -101,7 +102,7 @@ async function remove(state: Stored<Fields>, operation: Operation, deleteObject:
   operation.report({ severity: 'warning', summary, detail });
 }
 
-export const resource = resourceOf(
+const machineConfig = resourceOf(
   declare<Fields>({
     type: 'rancher2_machine_config_v2',
     description: "How the machines of RKE2 and K3s pools are made. Changing a driver's setting replaces them all.",
@@ -123,6 +124,7 @@ export const resource = resourceOf(
       ...kubernetesMetadata,
       resource_version: resourceVersion,
       ...rolloutId,
+      held_settings: heldSettingsField,
     },
     store,
     timeouts: { create: 3, update: 10, delete: 10 },
@@ -147,3 +149,5 @@ export const resource = resourceOf(
     remove,
   }),
 );
+
+export const resource = holdingSettings(machineConfig);

@@ -43,6 +43,7 @@ export const amazonec2: Driver = {
   name: 'amazonec2',
   title: 'Amazon EC2',
   hidden: ['secret_key'],
+  unsentByGo: ['access_key', 'secret_key'],
   credential: {
     access_key: string('The id of an access key.', requiredSecret),
     secret_key: string('Its secret.', requiredSecret),

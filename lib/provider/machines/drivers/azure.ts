@@ -41,6 +41,7 @@ export const azure: Driver = {
   name: 'azure',
   title: 'Azure',
   hidden: ['client_secret'],
+  unsentByGo: ['docker_port'],
   credential: {
     subscription_id: string('The subscription.', requiredSecret),
     client_id: string("The service principal's application id.", requiredSecret),

@@ -14,6 +14,8 @@ export interface Driver extends Partial<Readonly<Record<Use, Fields>>> {
   readonly title: string;
   /** Fields that the v3 API never returns. A machine config returns everything. */
   readonly hidden: readonly string[];
+  /** Fields of a machine config that the Go provider takes and never gets to the driver. */
+  readonly unsentByGo?: readonly string[];
 }
 
 /** Drivers take their numbers as text. */

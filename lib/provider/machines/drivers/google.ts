@@ -11,6 +11,7 @@ export const google: Driver = {
   name: 'google',
   title: 'Google Cloud',
   hidden: ['auth_encoded_json'],
+  unsentByGo: ['preemptable', 'sub_network', 'use_internal_ip', 'use_internal_ip_only', 'user_data', 'username'],
   credential: {
     auth_encoded_json: string("The content of a service account's JSON key file.", {
       ...requiredSecret,
