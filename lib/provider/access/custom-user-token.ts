@@ -1,16 +1,25 @@
 import { DiagnosticError } from '../../plugin/diagnostics';
 import { int, type State, string } from '../../plugin/schema/fields';
+import type { Values } from '../../plugin/values';
 import type { RancherClient } from '../../rancher/client';
 import { isRancherError } from '../../rancher/errors';
+import { numberAt, stringAt } from '../../rancher/json';
 import { whileLoggedIn } from '../../rancher/tokens';
 import { declare } from '../core/declaration';
+import type { Operation } from '../core/operation';
 import { resourceOf } from '../core/resource';
 import type { Objects, Store } from '../core/store';
 import { lifetime, tokenFields, tokenLifeCycle, tokenStore } from './api-tokens';
 
 const fields = {
   username: string('The local user that the token is for.', { required: true, forceNew: true, api: false }),
-  password: string("That user's password.", { required: true, forceNew: true, sensitive: true, api: false }),
+  password: string("That user's password. An imported token needs it only when it is replaced.", {
+    required: true,
+    forceNew: true,
+    sensitive: true,
+    api: false,
+    format: { same: (prior, next) => prior === '' || prior.trim() === next.trim() },
+  }),
   ...tokenFields,
   ttl: int("Its lifetime in seconds, up to Rancher's `auth-token-max-ttl-minutes`. 0 means that limit.", {
     default: 0,
@@ -60,16 +69,58 @@ function open(client: RancherClient, values: State<typeof fields>): Objects {
   };
 }
 
-const store: Store = { ...tokenStore, open: (client, values) => open(client, values as State<typeof fields>) };
+/** An import has neither the token nor the password. An administrator can reach the record behind the token instead. */
+function openImported(client: RancherClient, values: Values): Objects {
+  const records = client.kube({ group: 'management.cattle.io', version: 'v3', plural: 'tokens' });
+  return {
+    ...tokenStore.open(client, values),
+    async get(id) {
+      const record = await records.get(id);
+      if (!record) return undefined;
+      const { description, userId, enabled, clusterName: clusterId } = record;
+      const ttl = numberAt(record, 'ttl') ?? 0;
+      const expired =
+        ttl > 0 && Date.parse(stringAt(record, 'metadata', 'creationTimestamp') ?? '') + ttl <= Date.now();
+      return { id, name: id, description, userId, enabled, clusterId, ttl, expired };
+    },
+    delete: async (id) => void (await records.delete(id)),
+  };
+}
 
-const declaration = declare({
+/** What the record of an imported token does not say. A lifetime of Rancher's limit is what the default, 0, asks for. */
+async function completeImport(
+  { user_id, ttl }: State<typeof fields>,
+  { client }: Operation,
+): Promise<Partial<State<typeof fields>>> {
+  const username = stringAt(await client.v3('users').get(user_id ?? ''), 'username');
+  if (!username) {
+    throw new DiagnosticError(
+      `The token belongs to "${user_id}", who is not a local user`,
+      'Only a user with a password can have a rancher2_custom_user_token. That user can import it as a rancher2_token.',
+    );
+  }
+  const limit = Number(await client.server.setting('auth-token-max-ttl-minutes')) * 60;
+  return { username, password: '', ttl: ttl === limit ? 0 : ttl };
+}
+
+const store: Store = {
+  ...tokenStore,
+  open: (client, values) =>
+    values.password ? open(client, values as State<typeof fields>) : openImported(client, values),
+};
+
+const declaration = declare<typeof fields>({
   type: 'rancher2_custom_user_token',
   description: 'An API token for a local user, made by logging in as them.',
   fields,
   store,
   ...tokenLifeCycle,
-  observe: (state) => ({ ...tokenLifeCycle.observe(state), temp_token: '', temp_token_id: '' }),
+  observe: async (state, _document, operation) => ({
+    ...tokenLifeCycle.observe(state),
+    ...(state.username ? {} : await completeImport(state, operation)),
+    temp_token: '',
+    temp_token_id: '',
+  }),
 });
 
-/** An import has neither the token nor the password, and so no way to see it. */
-export const resource = { ...resourceOf(declaration), import: undefined, importId: undefined };
+export const resource = resourceOf(declaration);

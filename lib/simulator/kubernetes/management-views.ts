@@ -2,7 +2,7 @@ import { nameOf, namespaceOf } from '../core/names';
 import type { Stored } from '../core/store';
 import type { World } from '../core/world';
 import { clustersOf, provisioningLogsOf } from '../v3/model';
-import { CONFIG_MAP, defineKind, type Kind, NAMESPACE } from './kinds';
+import { CONFIG_MAP, defineKind, type Kind, NAMESPACE, SECRET } from './kinds';
 import type { Kubernetes, View } from './kubernetes';
 import type { Fields, KubeObject, Labels } from './objects';
 
@@ -10,6 +10,7 @@ const API_VERSION = 'management.cattle.io/v3';
 const CLUSTER = defineKind(API_VERSION, 'Cluster', { namespaced: false });
 const NODE = defineKind(API_VERSION, 'Node');
 const SETTING = defineKind(API_VERSION, 'Setting', { namespaced: false });
+const API_TOKEN = defineKind(API_VERSION, 'Token', { namespaced: false });
 const REGISTRATION_TOKEN = defineKind(API_VERSION, 'ClusterRegistrationToken');
 
 const COMMANDS = [
@@ -81,6 +82,20 @@ function renderNode(stored: Stored): Fields {
   };
 }
 
+function renderApiToken(stored: Stored): Fields {
+  const members = pick(stored, ['userId', 'description', 'ttl', 'enabled', 'isDerived', 'authProvider', 'expiresAt']);
+  return { ...members, clusterName: stored.clusterId };
+}
+
+/** Rancher moves a login provider's key to a secret, which goes when the provider's settings are erased. */
+function keepPrivateKey(kubernetes: Kubernetes, { id, privateKey, accessMode }: Stored): void {
+  const metadata = { namespace: 'cattle-global-data', name: `${id}config-privatekey` };
+  if (typeof privateKey === 'string' && privateKey) {
+    const data = { privatekey: Buffer.from(privateKey).toString('base64') };
+    kubernetes.local.put(SECRET, { metadata, type: 'Opaque', data });
+  } else if (!accessMode) kubernetes.local.erase(SECRET, `${metadata.namespace}/${metadata.name}`);
+}
+
 function renderToken(stored: Stored): Fields {
   return { spec: { clusterName: stored.clusterId }, status: pick(stored, ['token', ...COMMANDS]) };
 }
@@ -106,6 +121,8 @@ export function installManagementViews(world: World, kubernetes: Kubernetes): vo
     view: viewOf(world, 'setting', SETTING, (stored) => ({ value: stored.value ?? '', default: stored.default ?? '' })),
     format: (setting) => ({ ...setting, value: setting.value || setting.default }),
   });
+  const apiTokens = viewOf(world, 'token', API_TOKEN, renderApiToken);
+  kubernetes.register(API_TOKEN, { view: { ...apiTokens, delete: (id) => world.auth.tokens.remove(id) } });
   const tokens = viewOf(world, 'clusterRegistrationToken', REGISTRATION_TOKEN, renderToken);
   const hidden = viewOf(world, 'clusterRegistrationToken', REGISTRATION_TOKEN, renderTokenPlaceholder);
   kubernetes.register(REGISTRATION_TOKEN, {
@@ -113,6 +130,7 @@ export function installManagementViews(world: World, kubernetes: Kubernetes): vo
     format: (token) => tokens.get(`${token.metadata.namespace}/${token.metadata.name}`) ?? token,
   });
 
+  world.v3.table('authConfig').watch((config) => keepPrivateKey(kubernetes, config));
   clustersOf(world).watch(({ id }, change) => {
     if (change === 'created') kubernetes.local.ensureNamespace(id);
     if (change !== 'removed') return;

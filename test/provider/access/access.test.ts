@@ -133,6 +133,18 @@ describe('a token of another user', () => {
     expect(await token.refresh()).toBeNull();
   });
 
+  test('is imported without their password, and is replaced once it has expired', async () => {
+    const { rancher, simulator, stored } = await start();
+    const user = await rancher.create('rancher2_user', ada);
+    const { id } = await rancher.create('rancher2_custom_user_token', ada);
+    const token = rancher.resource('rancher2_custom_user_token');
+    expect(await token.import(id)).toMatchObject({ username: 'ada', user_id: user.id, ttl: 0, token: '' });
+    await token.expectEmptyPlan(ada);
+    simulator.world.auth.tokens.get(id).created = '2001-01-01T00:00:00Z';
+    expect((await token.apply(ada)).secret_key).not.toBe('');
+    expect(stored('token').filter(({ userId }) => userId === user.id)).toMatchObject([{ id: token.state.id }]);
+  });
+
   test('names the user whose login is refused', async () => {
     const { rancher } = await start();
     await expect(rancher.create('rancher2_custom_user_token', ada)).rejects.toThrow(/Cannot act as the user "ada"/);
