@@ -17,6 +17,14 @@ import { scratchFolder } from './scratch';
 
 const GO_PROVIDER_SOURCE = 'registry.terraform.io/rancher/rancher2';
 
+/** Puts the released Go provider into a filesystem mirror. Only `test/conformance` has it. */
+export function mirrorGoProvider(mirror: string, source = GO_PROVIDER_SOURCE): void {
+  const program = conformanceTool('go-provider');
+  const folder = join(mirror, source, GO_PROVIDER_VERSION, hostPlatform());
+  mkdirSync(folder, { recursive: true });
+  symlinkSync(program, join(folder, basename(program)));
+}
+
 export interface TerraformOptions {
   /** `go` is the released Go provider, which only `test/conformance` has. @default 'ours' */
   readonly provider?: 'ours' | 'go' | 'none';
@@ -165,10 +173,7 @@ export class Terraform {
       installProvider(this.mirror);
       sources.push(PROVIDER_SOURCE);
     } else if (provider === 'go') {
-      const program = conformanceTool('go-provider');
-      const folder = join(this.mirror, GO_PROVIDER_SOURCE, GO_PROVIDER_VERSION, hostPlatform());
-      mkdirSync(folder, { recursive: true });
-      symlinkSync(program, join(folder, basename(program)));
+      mirrorGoProvider(this.mirror);
       sources.push(GO_PROVIDER_SOURCE);
     }
     const required = Object.fromEntries(sources.map((source) => [basename(source), { source }]));
