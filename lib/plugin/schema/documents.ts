@@ -12,10 +12,17 @@ export function parseYamlMapping(text: string): JsonObject {
   return JSON.parse(JSON.stringify(parsed)) as JsonObject;
 }
 
+/** Laid out as the Go provider does it, so that a text which is passed on does not change with the provider. */
 export function formatYaml(json: Json): string {
   return isZero(json)
     ? ''
-    : stringify(json, { version: '1.1', lineWidth: 0, sortMapEntries: true, aliasDuplicateObjects: false });
+    : stringify(json, {
+        version: '1.1',
+        lineWidth: 0,
+        indentSeq: false,
+        sortMapEntries: true,
+        aliasDuplicateObjects: false,
+      });
 }
 
 function parseJson(text: string): Json {

@@ -20,15 +20,20 @@ const API_SERVER_ARGS = 'kube-apiserver-arg';
 const ADMISSION_ARG = /^admission-control-config-file=\/etc\/rancher\/(rke2|k3s)\/config\/rancher-psact\.yaml$/;
 const ADMISSION_SECRET = /-admission-configuration-psact$/;
 
-/** The webhook also turns the API server's arguments into a list, in an order of its own. */
-function withoutWebhookEdits({ [API_SERVER_ARGS]: given, ...rest }: JsonObject): JsonObject {
+function withoutAdmissionArg({ [API_SERVER_ARGS]: given, ...rest }: JsonObject): JsonObject {
   const args = [given ?? []].flat().filter((arg) => typeof arg !== 'string' || !ADMISSION_ARG.test(arg));
-  return args.length === 0 ? rest : { ...rest, [API_SERVER_ARGS]: args.toSorted() };
+  return args.length === 0 ? rest : { ...rest, [API_SERVER_ARGS]: args };
+}
+
+/** The webhook also turns the API server's arguments into a list, in an order of its own. */
+function withoutWebhookEdits(config: JsonObject): JsonObject {
+  const { [API_SERVER_ARGS]: args = [], ...rest } = withoutAdmissionArg(config);
+  return { ...rest, [API_SERVER_ARGS]: [args].flat().toSorted() };
 }
 
 const globalConfig: Format<string> = {
   ...yamlObject,
-  fromApi: (json) => formatYaml(withoutWebhookEdits(json as JsonObject)),
+  fromApi: (json) => formatYaml(withoutAdmissionArg(json as JsonObject)),
   same(a, b) {
     if ([a, b].some((text) => yamlObject.check?.(text))) return false;
     return isDeepStrictEqual(withoutWebhookEdits(parseYamlMapping(a)), withoutWebhookEdits(parseYamlMapping(b)));
