@@ -67,7 +67,7 @@ function renderField(name: string, field: Field, parent: readonly string[], belo
 function typeName(field: Field, settable: boolean): string {
   if (field.kind === 'attribute') return TYPE_NAMES[field.type];
   if (field.kind === 'block') return settable ? 'block' : 'list of at most one object';
-  if (!settable) return 'list of objects';
+  if (!settable) return `${field.nesting ?? 'list'} of objects`;
   return field.maxItems === undefined ? 'repeated block' : `up to ${field.maxItems} blocks`;
 }
 

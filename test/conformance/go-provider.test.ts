@@ -1,11 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { provider } from '../../lib/provider';
 import { startSimulator } from '../../lib/simulator';
 import { differences, inProcess } from '../support/in-process';
 import { samples } from '../support/samples';
 import { objectsSince } from '../support/stored-objects';
 import { Terraform } from '../support/terraform';
-import { oneResource } from '../support/terraform-json';
+import { literally, oneResource } from '../support/terraform-json';
 
 /** Rancher's controllers derive these from the objects that are compared, under names and times of their own. */
 const DERIVED = [
@@ -57,12 +58,33 @@ function unexplained(sample, ours, theirs) {
     .map((path) => `${path}: ${valueAt(ours, path)} with ours, ${valueAt(theirs, path)} with the Go provider`);
 }
 
+/** Attributes of data sources that have a row in the table of differences in docs/migration.md. */
+const SHOWN_OTHERWISE = { rancher2_cluster: ['kube_config', 'agent_env_vars'], rancher2_cluster_v2: ['kube_config'] };
+
+/** Values without what is unset or zero, and with each single block out of its list. */
+function plain(value) {
+  if (typeof value !== 'object' || value === null) return value || undefined;
+  if (Array.isArray(value) && value.length === 1 && typeof value[0] === 'object') return plain(value[0]);
+  const entries = Object.entries(value).map(([name, member]) => [name, plain(member)]);
+  return entries.some(([, member]) => member) ? Object.fromEntries(entries.filter(([, member]) => member)) : undefined;
+}
+
+/** What a data source shows, of the attributes that the Go provider's has. */
+function comparable(type, shown, theirs) {
+  const names = Object.keys(theirs).filter((name) => !SHOWN_OTHERWISE[type]?.includes(name));
+  return plain(Object.fromEntries(names.map((name) => [name, shown[name]])));
+}
+
 test('the migration guide names exactly the types that are not compared', () => {
   const guide = readFileSync(join(__dirname, '../../docs/migration.md'), 'utf8');
   const table = guide.slice(guide.indexOf('| Not compared'), guide.indexOf('## Differences in behaviour'));
   const compared = samples.filter(({ notInGo }) => !notInGo).map(({ type }) => type);
   const others = samples.map(({ type }) => type).filter((type) => !compared.includes(type));
-  expect(new Set(table.match(/rancher2_\w+/g))).toEqual(new Set(others));
+  expect(new Set(table.match(/(?<=`)rancher2_\w+/g))).toEqual(new Set(others));
+  const looked = samples.filter(({ lookup, noLookupInGo }) => lookup && !noLookupInGo).map(({ type }) => type);
+  expect(new Set(table.match(/(?<=`data\.)rancher2_\w+/g))).toEqual(
+    new Set(Object.keys(provider.dataSources).filter((type) => !looked.includes(type))),
+  );
 });
 
 describe('the Go provider 13.1.4', () => {
@@ -80,8 +102,27 @@ describe('the Go provider 13.1.4', () => {
       await terraform.expectEmptyPlan();
     }));
 
+  test('leaves machine configs that ours takes over without sending what it never sent', () =>
+    withServer({ server: { version: '2.14' } }, async (simulator) => {
+      const inFull = samples.filter(({ variant }) => /^(amazonec2|google) in full$/.test(variant));
+      const configs = Object.fromEntries(inFull.map((sample, at) => [`config${at}`, literally(sample.create())]));
+      const terraform = new Terraform(simulator, { provider: 'go' });
+      await terraform
+        .write(JSON.stringify({ resource: { rancher2_machine_config_v2: configs } }), 'main.tf.json')
+        .apply();
+      await terraform.replaceProvider();
+      simulator.requests.length = 0;
+      await terraform.apply();
+      await terraform.expectEmptyPlan();
+      expect(simulator.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
+      expect(Object.values(terraform.state()).map(({ held_settings }) => held_settings)).toEqual([
+        ['access_key', 'secret_key'],
+        ['preemptable', 'sub_network', 'use_internal_ip', 'use_internal_ip_only', 'user_data'],
+      ]);
+    }));
+
   test.concurrent.each(samples.filter(({ notInGo }) => !notInGo))(
-    '$title: leaves the same objects as ours, and a state that ours takes over with an empty plan',
+    '$title: leaves and shows the same objects as ours, and a state that ours takes over with an empty plan',
     async (sample) => {
       const ours = await throughOurs(sample);
       await withServer(sample, async (simulator, given, objects) => {
@@ -91,15 +132,18 @@ describe('the Go provider 13.1.4', () => {
         const write = (config) => terraform.write(oneResource(sample.type, config, sample.settings), 'main.tf.json');
         await write(sample.create(given)).apply();
         const created = objects();
+        // Both data sources read the settled object, the Go provider's while it plans the update.
+        const lookup = !sample.noLookupInGo && sample.lookup?.(terraform.state()[`${sample.type}.it`]);
+        const found = lookup && (await inProcess(simulator, sample.settings).data(sample.type, lookup));
+        terraform.write(JSON.stringify(lookup ? { data: { [sample.type]: { it: lookup } } } : {}), 'data.tf.json');
         await write(sample.update(given)).apply();
         const updated = objects();
+        const theirs = terraform.state()[`data.${sample.type}.it`];
+        terraform.write('{}', 'data.tf.json');
 
         await terraform.replaceProvider();
         simulator.requests.length = 0;
-        if (sample.blankedByGo) {
-          const { output } = await terraform.attempt('plan');
-          expect(output.match(/(?<=^ +[+~-] )\w+(?= +=)/gm)).toEqual(sample.blankedByGo);
-        } else await terraform.expectEmptyPlan();
+        await terraform.expectEmptyPlan();
         const writes = simulator.requests.filter(({ method }) => method !== 'GET');
         expect(writes.map(({ method, path }) => `${method} ${path}`)).toEqual([]);
         await terraform.destroy();
@@ -109,6 +153,7 @@ describe('the Go provider 13.1.4', () => {
           created: unexplained(sample, ours.created, created),
           updated: unexplained(sample, ours.updated, updated),
         }).toEqual({ created: [], updated: [] });
+        if (lookup) expect(comparable(sample.type, found, theirs)).toEqual(comparable(sample.type, theirs, theirs));
       });
     },
   );

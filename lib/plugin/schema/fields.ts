@@ -98,6 +98,8 @@ export interface BlockListOptions extends BlockOptions {
   /** The API holds the elements as a map by `key`. Give that field `api: false` unless they repeat it. */
   readonly asMap?: boolean;
   readonly maxItems?: number;
+  /** Terraform sees a set, where order never makes a change. It needs a `key`. @default - a list */
+  readonly nesting?: 'set';
   /**
    * Recognises elements that the server adds by itself, given those that the user has. They stay out of state and
    * survive every write.

@@ -18,7 +18,7 @@ interface PublishedAttribute extends Documented {
 }
 
 interface PublishedBlockType {
-  readonly nesting_mode: 'single' | 'list';
+  readonly nesting_mode: 'single' | 'list' | 'set';
   readonly block: PublishedBlock;
   readonly min_items?: number;
   readonly max_items?: number;
@@ -120,7 +120,7 @@ function publishBlockType(field: Exclude<Field, { kind: 'attribute' }>, scope: S
   }
   const maxItems = field.kind === 'blocks' ? field.maxItems : field.nesting === 'unboundedList' ? undefined : 1;
   return {
-    nesting_mode: 'list',
+    nesting_mode: field.nesting === 'set' ? 'set' : 'list',
     block,
     ...(field.required && { min_items: 1 }),
     ...(maxItems !== undefined && { max_items: maxItems }),
@@ -130,6 +130,7 @@ function publishBlockType(field: Exclude<Field, { kind: 'attribute' }>, scope: S
 function typeOf(field: Field): TerraformType {
   if (field.kind === 'attribute') return ATTRIBUTE_TYPES[field.type];
   const object = objectType(field.fields);
+  if (field.nesting === 'set') return ['set', object];
   return field.kind === 'blocks' || travelsAsList(field) ? ['list', object] : object;
 }
 

@@ -1,7 +1,9 @@
 import { type Diagnostic, DiagnosticError } from '../../plugin/diagnostics';
 import { string } from '../../plugin/schema/fields';
-import { UNKNOWN, type Values } from '../../plugin/values';
+import { type JsonObject, UNKNOWN, type Values } from '../../plugin/values';
+import type { RancherClient } from '../../rancher/client';
 import { isRancherError } from '../../rancher/errors';
+import { stringAt, stringsAt } from '../../rancher/json';
 import { normanMetadata } from '../core/common-fields';
 import { dataSourceOf } from '../core/data-source';
 import { declare } from '../core/declaration';
@@ -51,6 +53,24 @@ async function requireRole(collection: string, id: string, { client }: Operation
   );
 }
 
+/** Rancher takes no global binding that names a user by principal alone. */
+async function withUserId(body: JsonObject, client: RancherClient): Promise<JsonObject> {
+  const principal = stringAt(body, 'userPrincipalId')?.trim();
+  if (!principal || body.userId) return body;
+  const user = (await client.v3('users').list()).find((each) => stringsAt(each, 'principalIds').includes(principal));
+  if (user) return { ...body, userId: user.id };
+  throw new DiagnosticError(
+    `Rancher has no user with the principal "${principal}"`,
+    'A global role can go only to a user who has logged in once, or who has a role in a cluster or project.',
+    ['user_principal_id'],
+  );
+}
+
+const globalBindings = norman({
+  collection: 'globalRoleBindings',
+  similarBy: ['globalRoleId', 'userId', 'groupPrincipalId'],
+});
+
 const global = declare({
   type: 'rancher2_global_role_binding',
   description: 'Gives a user or a group a global role.',
@@ -61,10 +81,21 @@ const global = declare({
       forceNew: true,
     }),
     user_id,
+    user_principal_id: subject('The user who gets the role, as a principal. Rancher must know them already.'),
     group_principal_id,
     ...normanMetadata,
   },
-  store: norman({ collection: 'globalRoleBindings', similarBy: ['globalRoleId', 'userId', 'groupPrincipalId'] }),
+  store: {
+    ...globalBindings,
+    open(client, values) {
+      const objects = globalBindings.open(client, values);
+      return { ...objects, create: async (body) => objects.create(await withUserId(body, client)) };
+    },
+  },
+  // Rancher before 2.11 forgets the principal, which would replace the binding at every apply.
+  observe: ({ user_principal_id: live }, _document, _operation, { user_principal_id: prior }) => ({
+    user_principal_id: live || (typeof prior === 'string' ? prior : live),
+  }),
   timeouts: { create: 5, update: 5, delete: 5 },
   validate: checkSubject,
   beforeWrite: ({ planned }, operation) => requireRole('globalRoles', planned.global_role_id, operation),

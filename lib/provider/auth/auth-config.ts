@@ -4,13 +4,15 @@ import { writeDocument } from '../../plugin/mapping/write';
 import { bool, type Fields, string, stringList } from '../../plugin/schema/fields';
 import { isZero, type JsonObject, type Values } from '../../plugin/values';
 import type { RancherClient } from '../../rancher/client';
+import { isRancherError } from '../../rancher/errors';
 import { stringAt } from '../../rancher/json';
 import { waitFor } from '../../readiness/wait';
 import { normanMetadata } from '../core/common-fields';
 import type { ProviderContext } from '../core/context';
 import { norman } from '../core/norman-store';
 import type { Operation } from '../core/operation';
-import { writeRancherKeys } from '../core/rancher-keys';
+import { SECRETS, writeRancherKeys } from '../core/rancher-keys';
+import { requireRelease } from '../core/require-release';
 import { resourceOf } from '../core/resource';
 import type { Store } from '../core/store';
 
@@ -73,7 +75,15 @@ export function authConfig(provider: LoginProvider): Resource<ProviderContext> {
     timeouts: false,
     existingId: () => id,
     validate: (config) => checkAccess(config),
-    beforeWrite: ({ planned }, operation) => checkAvailable(provider, id, planned.enabled === true, operation),
+    async beforeWrite({ planned }, operation) {
+      await checkAvailable(provider, id, planned.enabled === true, operation);
+      if (planned.pkce_method) await requireRelease({ what: 'PKCE', since: '2.14', path: ['pkce_method'] }, operation);
+    },
+    async observe(state, _document, operation) {
+      // An OpenID Connect client has a key only along with a certificate.
+      const isLost = state.private_key === '' && !!(state.certificate ?? fields.private_key?.required);
+      return isLost ? { private_key: await storedKey(id, operation) } : {};
+    },
     async afterWrite({ planned, document }, operation) {
       if (!awaitsCleanup(document)) return;
       // The clean-up erases the settings that were just written.
@@ -110,6 +120,17 @@ function storeOf({ collection, enable, settingsOf }: LoginProvider, id: string):
       },
     }),
   };
+}
+
+/** The Go provider blanks the key in its state. Rancher keeps it in a secret, which an administrator may read. */
+async function storedKey(id: string, { client }: Operation): Promise<string> {
+  try {
+    const secret = await client.kube(SECRETS, { namespace: 'cattle-global-data' }).get(`${id}config-privatekey`);
+    return Buffer.from(stringAt(secret, 'data', 'privatekey') ?? '', 'base64').toString();
+  } catch (error) {
+    if (isRancherError(error, 'forbidden')) return '';
+    throw error;
+  }
 }
 
 function checkAccess({ access_mode: mode, allowed_principal_ids: allowed }: Values): Diagnostic[] {

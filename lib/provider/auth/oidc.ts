@@ -25,6 +25,7 @@ const fields = {
   end_session_endpoint: string('Where browsers are sent to log out of the issuer. Needs Rancher 2.13 or later.', {
     format: httpsUrl,
   }),
+  pkce_method: string('Protects logins with PKCE. Needs Rancher 2.14 or later.', { ...computed, oneOf: ['S256'] }),
   logout_all_enabled: bool('Offer to log out of the issuer along with Rancher.'),
   logout_all_forced: bool('Always log out of the issuer along with Rancher.'),
 };

@@ -52,6 +52,13 @@ export const appFields = {
     default: false,
     ...local,
   }),
+  skip_schema_validation: bool(
+    "Skips the check of the values against the chart's schema. Rancher before 2.15 ignores it.",
+    {
+      default: false,
+      ...local,
+    },
+  ),
   force_upgrade: bool('An upgrade replaces objects that it cannot patch.', { default: false, ...local }),
   cleanup_on_fail: bool('A failed upgrade deletes what it created.', { default: false, ...local }),
   annotations: { ...kubernetesMetadata.annotations, ...local, description: "Annotations for the release's chart." },

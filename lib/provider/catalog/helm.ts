@@ -88,6 +88,7 @@ export async function deployRequest(app: App, operation: Operation): Promise<Jso
     timeout: `${Math.ceil((operation.remainingMs * HELM_SHARE_OF_TIME) / 1000)}s`,
     noHooks: app.disable_hooks,
     disableOpenAPIValidation: app.disable_open_api_validation,
+    skipSchemaValidation: app.skip_schema_validation || undefined,
   };
 }
 

@@ -1,5 +1,3 @@
-import lt from 'semver/functions/lt';
-import { DiagnosticError } from '../../plugin/diagnostics';
 import { readDocument } from '../../plugin/mapping/read';
 import { block, type State, string, stringMap } from '../../plugin/schema/fields';
 import { isZero } from '../../plugin/values';
@@ -9,6 +7,7 @@ import { dataSourceOf } from '../core/data-source';
 import { declare } from '../core/declaration';
 import { norman } from '../core/norman-store';
 import type { Operation } from '../core/operation';
+import { requireRelease } from '../core/require-release';
 import { resourceOf } from '../core/resource';
 import { containerLimitFields, quotaFields, waitForCluster } from './fields';
 
@@ -41,16 +40,12 @@ const fields = {
 
 type Quota = State<typeof fields>['resource_quota'];
 
-/** An older Rancher would drop them without a word, and leave the project unlimited. */
-async function requireExtendedLimits(quota: Quota, { client }: Operation): Promise<void> {
-  if (isZero(quota?.project_limit?.extended) && isZero(quota?.namespace_default_limit?.extended)) return;
-  const version = await client.server.version();
-  if (version === undefined || !lt(version, '2.14.0')) return;
-  throw new DiagnosticError(
-    `Rancher ${version} has no extended quotas`,
-    'They came with Rancher 2.14. Remove "extended", or upgrade Rancher.',
-    ['resource_quota'],
-  );
+async function requireExtendedLimits(quota: Quota, operation: Operation): Promise<void> {
+  for (const name of ['project_limit', 'namespace_default_limit'] as const) {
+    const path = ['resource_quota', name, 'extended'];
+    if (!isZero(quota?.[name]?.extended))
+      await requireRelease({ what: 'extended quotas', since: '2.14', path }, operation);
+  }
 }
 
 const declaration = declare({

@@ -3,6 +3,7 @@ import { changedFields } from '../../plugin/meaning';
 import { formatYaml } from '../../plugin/schema/documents';
 import { bool, type State } from '../../plugin/schema/fields';
 import { isJsonObject, isZero, type JsonObject } from '../../plugin/values';
+import { isRancherError } from '../../rancher/errors';
 import { booleanAt, numberAt, objectAt, objectsAt, stringAt } from '../../rancher/json';
 import { waitForCluster, waitUntilJoinable } from '../../readiness/cluster';
 import { waitForClusterDeletion } from '../../readiness/deletion';
@@ -15,10 +16,12 @@ import { declare, type Stored, type Write, type Written } from '../core/declarat
 import { mergeValues, sameValues, type SplitValues, splitValues } from '../core/helm-values';
 import { kubernetes } from '../core/kubernetes-store';
 import type { Operation } from '../core/operation';
+import { requireRelease } from '../core/require-release';
 import { resourceOf } from '../core/resource';
 import { deleteReleasedConfigs } from '../machines/machine-config-users';
 import { type ClusterFields, clusterFields } from './cluster-fields';
 import { planCluster } from './cluster-plan';
+import { checkInternalCa, missingCa, observeInternalCa, planInternalCa } from './internal-ca';
 import { awaitReferences } from './references';
 import { rkeConfigFields } from './rke-config';
 
@@ -49,12 +52,21 @@ const provisioningCluster = declare({
   timeouts: { create: 30, update: 30, delete: 30 },
   version: 1,
   upgrade: withSelectorConfigsAsYaml,
-  plan: ({ prior, planned }, call) => planCluster(prior, planned, call),
-  beforeWrite: awaitReferences,
+  validate: checkInternalCa,
+  plan: ({ prior, planned }, call) => ({
+    planned: { ...planCluster(prior, planned, call)?.planned, local_auth_endpoint: planInternalCa(prior, planned) },
+  }),
+  async beforeWrite(write, operation) {
+    const path = ['rke_config', 'etcd', 's3_config', 'retention'];
+    if (write.planned.rke_config?.etcd?.s3_config?.retention)
+      await requireRelease({ what: 'retention of its own for S3', since: '2.14', path }, operation);
+    await awaitReferences(write, operation);
+  },
   prepare,
   async afterWrite(written, operation) {
     const { prior, document } = written;
     if (!prior?.cluster_v1_id) await awaitManagementId(written, operation);
+    await supplyInternalCa(written, operation);
     const configs = prior?.rke_config?.machine_pools.map(({ machine_config }) => machine_config) ?? [];
     await deleteReleasedConfigs(configs, document, operation.client);
   },
@@ -115,11 +127,12 @@ async function observe(
   };
   const id = state.cluster_v1_id;
   if (!id || stringAt(document, 'metadata', 'deletionTimestamp')) return { rke_config };
-  const [cluster_registration_token, kubeconfig] = await Promise.all([
+  const [local_auth_endpoint, cluster_registration_token, kubeconfig] = await Promise.all([
+    observeInternalCa(state.local_auth_endpoint, document, operation),
     readRegistrationToken(id, operation, state.cluster_registration_token),
     withKubeconfig ? currentKubeconfig(id, state, operation) : undefined,
   ]);
-  return { rke_config, cluster_registration_token, ...kubeconfig };
+  return { rke_config, local_auth_endpoint, cluster_registration_token, ...kubeconfig };
 }
 
 /** Other resources need this id whatever `wait_for` says. Rancher sets it a moment after the create. */
@@ -144,7 +157,35 @@ function awaitManagementId({ id, planned }: Written<ClusterFields>, operation: O
   });
 }
 
-function wait(
+/** True if it had to. The document of `written` is then the new one. */
+async function supplyInternalCa(written: Written<ClusterFields>, operation: Operation): Promise<boolean> {
+  if (!written.planned.local_auth_endpoint?.use_internal_ca_certs) return false;
+  const clusters = store.open(operation.client, written.planned);
+  return operation.retry(
+    (error) => isRancherError(error, 'conflict'),
+    async () => {
+      const live = await clusters.get(written.id);
+      const pem = live && (await missingCa(live, operation));
+      if (!pem) return false;
+      const body = structuredClone(live);
+      setAt(body, ['spec', 'localClusterAuthEndpoint', 'caCerts'], pem);
+      Object.assign(written.document, await clusters.update(written.id, body, live));
+      return true;
+    },
+  );
+}
+
+async function wait(
+  written: Written<ClusterFields>,
+  waitFor: 'joinable' | 'ready' | undefined,
+  operation: Operation,
+): Promise<void> {
+  await awaitGoal(written, waitFor, operation);
+  // A new cluster has its CA only now.
+  if (await supplyInternalCa(written, operation)) await awaitGoal(written, waitFor, operation);
+}
+
+function awaitGoal(
   { id, document, prior, planned }: Written<ClusterFields>,
   waitFor: 'joinable' | 'ready' | undefined,
   operation: Operation,

@@ -10,6 +10,10 @@ export const authEndpointFields = {
   enabled: bool('Lets clients reach the API server without going through Rancher.', { default: false }),
   fqdn: string('The name of a load balancer in front of the control plane.'),
   ca_certs: string("PEM certificates that vouch for that load balancer's.", { format: pem }),
+  use_internal_ca_certs: bool(
+    "Sets `ca_certs` to the cluster's own CA, for a load balancer that passes TLS through. If the apply ends before the cluster is up, the next one does it.",
+    { default: false, api: false },
+  ),
 };
 
 const drainFields = {
@@ -42,6 +46,10 @@ const etcd = block(
         cloud_credential_name: string('The id of an S3 cloud credential.'),
         folder: string('A folder in the bucket.'),
         region: string("The bucket's region."),
+        retention: int(
+          'How many snapshots to keep there. Left out, `snapshot_retention`. Needs Rancher 2.14 or later.',
+          { min: 0 },
+        ),
         endpoint_ca: string('PEM certificates to trust for the endpoint.', { format: pem, api: 'endpointCA' }),
         skip_ssl_verify: bool("Skips the check of the endpoint's certificate.", {
           default: false,

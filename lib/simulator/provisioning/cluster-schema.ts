@@ -84,7 +84,7 @@ const rkeConfig = object({
     s3: object({
       ...all(text, 'bucket cloudCredentialName endpoint endpointCA folder region'),
       skipSSLVerify: flag,
-      retention: { ...integer, since: 13 },
+      retention: { ...integer, since: 14 },
     }),
   }),
   ...all(object({ generation: integer }), 'etcdSnapshotCreate rotateEncryptionKeys'),

@@ -34,6 +34,7 @@ test.each([
   { field: block('', {}, { nesting: 'unboundedList' }), shape: { nesting_mode: 'list' } },
   { field: block('', {}, { nesting: 'object' }), shape: { nesting_mode: 'single' } },
   { field: blocks('', {}, { maxItems: 3 }), shape: { nesting_mode: 'list', max_items: 3 } },
+  { field: blocks('', {}, { nesting: 'set' }), shape: { nesting_mode: 'set' } },
 ])('publishes a block as $shape', async ({ field, shape }) => {
   expect((await publish(field)).resource).toEqual({ block: documented, ...shape });
 });

@@ -94,3 +94,19 @@ test('a change of LDAP servers that Rancher cannot reach leaves the working sett
   ).rejects.toThrow(/i\/o timeout/);
   await openldap.expectEmptyPlan(configOf('openldap'));
 });
+
+describe('a private key that the Go provider blanked in state', () => {
+  const pair = { certificate: 'a certificate', private_key: 'its key' };
+
+  test.each([
+    ['plans no change while Rancher holds the same', pair, false, []],
+    ['plans the change to another', { ...pair, private_key: 'a new key' }, false, ['private_key']],
+    ['is sent again if the token may not read secrets', pair, true, ['private_key']],
+  ])('%s', async (_, config, isForbidden, changes) => {
+    await start();
+    const oidc = login('generic_oidc');
+    await oidc.open({ ...(await oidc.apply(configOf('generic_oidc', pair))), private_key: '' });
+    if (isForbidden) simulator.faults.add({ path: /privatekey$/, status: 403, times: Infinity });
+    expect((await oidc.plan(configOf('generic_oidc', config))).changes).toEqual(changes);
+  });
+});

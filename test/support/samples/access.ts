@@ -34,7 +34,6 @@ export const samples: Sample[] = [
     type: 'rancher2_custom_user_token',
     setup: newUser,
     ...unlabelled(({ username }) => ({ username, password: PASSWORD, description: 'For the pipeline', ttl: 86_400 })),
-    importId: false,
   },
   {
     type: 'rancher2_global_role',
@@ -86,6 +85,14 @@ export const samples: Sample[] = [
     setup: newUser,
     ...relabelled(({ id }) => ({ global_role_id: 'user-base', user_id: id })),
     lookup: ({ name }) => ({ name }),
+  },
+  {
+    type: 'rancher2_global_role_binding',
+    variant: 'of a principal',
+    setup: newUser,
+    ...relabelled(({ id }) => ({ global_role_id: 'user-base', user_principal_id: `local://${id}` })),
+    lookup: ({ name }) => ({ name }),
+    notInGo: 'The attribute came with release 15.',
   },
   {
     type: 'rancher2_global_role_binding',

@@ -89,6 +89,7 @@ const laterOidc = {
   name_claim: 'nickname',
   email_claim: 'upn',
   end_session_endpoint: 'https://id.example.test/logout',
+  pkce_method: 'S256',
   logout_all_enabled: true,
   logout_all_forced: true,
 };
@@ -139,6 +140,6 @@ export const samples = [
     { ...github, app_id: '41234', private_key: appKey },
     {},
     { ...enterprise, installation_id: '987' },
-    { server: { version: '2.14' }, blankedByGo: ['private_key'] },
+    { server: { version: '2.14' } },
   ),
 ];

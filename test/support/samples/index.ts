@@ -23,10 +23,10 @@ export interface Sample {
   lostOnImport?: string[];
   /** The configuration with which the data source of the same name finds the updated object. */
   lookup?(state: object): object;
+  /** Why the data source of the Go provider 13.1.4 cannot find it, if it cannot. */
+  noLookupInGo?: string;
   /** The object outlives a destroy, as a built-in setting does. */
   outlivesDestroy?: boolean;
-  /** Attributes that the Go provider 13.1.4 blanks in its state, so that the first plan after it sets them again. */
-  blankedByGo?: string[];
   /** Why the Go provider 13.1.4 cannot apply this sample, if it cannot. */
   notInGo?: string;
   /**

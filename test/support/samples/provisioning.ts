@@ -198,5 +198,6 @@ export const samples = [
     update: () => ({ cluster_id: 'local', enabled: true, timeouts: { delete: '5m' } }),
     lostOnImport: ['timeouts'],
     lookup: ({ cluster_id }) => ({ cluster_id }),
+    noLookupInGo: 'It takes no cluster_id.',
   },
 ];

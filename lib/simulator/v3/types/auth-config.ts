@@ -71,7 +71,10 @@ function loginProvider(name: string, fields: FieldList, { since, test }: Particu
     name: `${name}Config`,
     baseType: 'authConfig',
     fields,
-    dynamicFields: (world) => (fields === AUTH_FIELDS.oidc && world.atLeast('2.13') ? AUTH_FIELDS.laterOidc : ''),
+    dynamicFields: (world) =>
+      fields === AUTH_FIELDS.oidc && world.atLeast('2.13')
+        ? AUTH_FIELDS.laterOidc + (world.atLeast('2.14') ? ' pkceMethod' : '')
+        : '',
     methods: id === 'local' ? [] : ['PUT'],
     stateless: true,
     served: (world) => !since || world.atLeast(since),

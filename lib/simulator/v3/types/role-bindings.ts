@@ -13,6 +13,7 @@ const SUBJECTS = 'name:dnsLabel,fixed userId:@user,fixed groupPrincipalId:@princ
 const globalRoleBinding: V3Type = {
   name: 'globalRoleBinding',
   fields: `${SUBJECTS} globalRoleId:@globalRole,required,fixed`,
+  dynamicFields: (world) => (world.atLeast('2.11') ? 'userPrincipalId:@principal,fixed' : ''),
   stateless: true,
   id: namedId('grb-'),
   beforeCreate(draft, { world }) {
@@ -23,6 +24,7 @@ const globalRoleBinding: V3Type = {
       throw new ApiError(400, 'BadRequest', 'admission webhook denied the request: the global role was not found');
     }
     draft.name = draft.id;
+    if (draft.userId && world.atLeast('2.11')) completeSubject(world, draft);
   },
 };
 
