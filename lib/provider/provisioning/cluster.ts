@@ -2,7 +2,7 @@ import { getAt, setAt } from '../../plugin/mapping/location';
 import { changedFields } from '../../plugin/meaning';
 import { formatYaml } from '../../plugin/schema/documents';
 import { bool, type State } from '../../plugin/schema/fields';
-import { isJsonObject, isZero, type JsonObject } from '../../plugin/values';
+import { isJsonObject, isZero, type JsonObject, type Values } from '../../plugin/values';
 import { isRancherError } from '../../rancher/errors';
 import { booleanAt, numberAt, objectAt, objectsAt, stringAt } from '../../rancher/json';
 import { waitForCluster, waitUntilJoinable } from '../../readiness/cluster';
@@ -53,9 +53,10 @@ const provisioningCluster = declare({
   version: 1,
   upgrade: withSelectorConfigsAsYaml,
   validate: checkInternalCa,
-  plan: ({ prior, planned }, call) => ({
-    planned: { ...planCluster(prior, planned, call)?.planned, local_auth_endpoint: planInternalCa(prior, planned) },
-  }),
+  plan({ prior, planned }, call) {
+    const endpoint: Values = { local_auth_endpoint: planInternalCa(prior, planned) };
+    return { planned: { ...endpoint, ...planCluster(prior, { ...planned, ...endpoint }, call)?.planned } };
+  },
   async beforeWrite(write, operation) {
     const path = ['rke_config', 'etcd', 's3_config', 'retention'];
     if (write.planned.rke_config?.etcd?.s3_config?.retention)
