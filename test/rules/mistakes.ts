@@ -182,6 +182,7 @@ export const MISTAKES = [
   ['error agent-resources at fleet_agent_deployment_customization.override_resource_requirements.cpu_limit', '"500m"', rke1({ 'fleet_agent_deployment_customization.override_resource_requirements.cpu_limit': '2 cores' })],
 
   wrong('error vsphere-creation-type', template, 'vsphere_config.creation_type', 'Template', 'lower case'),
+  wrong('error empty-login', credential, 'vsphere_credential_config.password', '', 'is empty'),
   wrong('error vsphere-vcenter', credential, 'vsphere_credential_config.vcenter', 'https://vc.example.com', 'host alone'),
   wrong('error vsphere-vcenter', machine, 'vsphere_config.vcenter', 'vc.example.com:443', 'vcenter_port'),
   ['error vsphere-clone-source at vsphere_config.clone_from', `'creation_type' to "legacy"`, template({ vsphere_config: {} })],

@@ -116,4 +116,28 @@ const poolCredential: Rule = {
   },
 };
 
-export const roleRules = [roleCoverage, poolRole, etcdQuorum, etcdReplaced, poolCredential];
+const LOGINS = {
+  vsphere_credential_config: ['vcenter', 'username', 'password'],
+  amazonec2_credential_config: ['access_key', 'secret_key'],
+  linode_credential_config: ['token'],
+};
+
+const emptyLogin: Rule = {
+  id: 'empty-login',
+  severity: 'error',
+  description: 'A vSphere, EC2 or Linode credential with an empty part, as a secret that is unset in CI gives.',
+  types: ['rancher2_cloud_credential'],
+  *check({ config }) {
+    for (const [block, names] of Object.entries(LOGINS)) {
+      for (const name of names.filter((each) => config.get(block, each).value === '')) {
+        yield {
+          at: config.get(block, name),
+          cause: `'${name}' is empty, so no machine could be made or deleted.`,
+          fix: 'Check the variable or secret that it comes from.',
+        };
+      }
+    }
+  },
+};
+
+export const roleRules = [roleCoverage, poolRole, etcdQuorum, etcdReplaced, poolCredential, emptyLogin];
