@@ -11,6 +11,10 @@ on:
 permissions:
   contents: read
 
+env:
+  # Jobs that share a runner's plugin cache would run the provider out of each other's checkouts.
+  CDKTF_DISABLE_PLUGIN_CACHE_ENV: 'true'
+
 jobs:
   test:
     runs-on: ubuntu-latest

@@ -37,6 +37,7 @@ export class DemoProject {
     this.env = {
       ...Object.fromEntries(inherited),
       ...env,
+      CDKTF_DISABLE_PLUGIN_CACHE_ENV: 'true',
       CDKTF_HOME: this.folder,
       CHECKPOINT_DISABLE: '1',
       CI: '1',

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { IMPLIED_MIRROR, installIntoStack, PROVIDER_SOURCE } from '../../lib/install';
 import { BUNDLE_FOLDER, PACKAGE_ROOT, PROVIDER_VERSION } from '../../lib/install/identity';
@@ -16,6 +16,7 @@ function project(requirement = {}, others = {}) {
   const env = engineEnvironment(undefined, '');
   return {
     folder,
+    env,
     lock: () => readFileSync(join(folder, '.terraform.lock.hcl'), 'utf8'),
     cli: (...args) =>
       spawnSync(process.execPath, [join(PACKAGE_ROOT, 'dist/cli/main.js'), ...args], { cwd: folder, encoding: 'utf8' }),
@@ -38,6 +39,21 @@ test('a stack starts the provider offline, and init accepts its lock entry as wr
   await terraform('init');
   expect(lock()).toContain(written);
   expect((await terraform('providers', 'schema', '-json')).stdout).toContain('"api_url"');
+});
+
+test('a stack starts the provider although the plugin cache links to a project that is gone', async () => {
+  const cache = scratchFolder();
+  const [gone, next] = [project({ version: PROVIDER_VERSION }), project({ version: PROVIDER_VERSION })];
+  for (const { folder, env } of [gone, next]) {
+    env.TF_PLUGIN_CACHE_DIR = cache;
+    installIntoStack(folder);
+  }
+  await gone.terraform('init');
+  expect((await next.terraform('init')).text).toContain('from the shared cache');
+  rmSync(gone.folder, { recursive: true });
+
+  await next.terraform('init');
+  expect((await next.terraform('providers', 'schema', '-json')).stdout).toContain('"api_url"');
 });
 
 test('a stack pins its other providers, so that cdktf asks no registry, and init adds their hashes', async () => {

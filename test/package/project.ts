@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { engineEnvironment, expectSuccess, startEngine } from '../support/engine-process';
+import { cdktfEnvironment, expectSuccess, startEngine } from '../support/engine-process';
 import { scratchFolder } from '../support/scratch';
 import { developmentTool, run } from './programs';
 
@@ -34,6 +34,7 @@ export class Project {
   readonly folder = scratchFolder();
   readonly stackFolder = join(this.folder, 'cdktf.out', 'stacks', 'prod');
   readonly installed = join(this.folder, 'node_modules', 'cdktf-rancher2');
+  private readonly pluginCache = scratchFolder();
 
   constructor(type: 'commonjs' | 'module') {
     const app = `node main.${type === 'module' ? 'mjs' : 'cjs'}`;
@@ -75,12 +76,7 @@ export class Project {
   }
 
   private async against(rancher, program, args, cwd) {
-    const env = {
-      ...engineEnvironment(rancher, ''),
-      CDKTF_HOME: scratchFolder(),
-      DISABLE_VERSION_CHECK: 'true',
-      CI: '1',
-    };
+    const env = { ...cdktfEnvironment(rancher, ''), TF_PLUGIN_CACHE_DIR: this.pluginCache };
     return expectSuccess(args.join(' '), await startEngine(program, args, cwd, env).result);
   }
 }

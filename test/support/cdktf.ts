@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from '../../lib/install/identity';
 import {
-  engineEnvironment,
+  cdktfEnvironment,
   expectFailure,
   expectSuccess,
   startEngine,
@@ -33,14 +33,7 @@ export class Cdktf {
   readonly env: Environment;
 
   constructor(rancher?: RancherAccess, options: CdktfOptions = {}) {
-    this.env = {
-      ...engineEnvironment(rancher, options.cliConfig ?? ''),
-      CDKTF_HOME: scratchFolder(),
-      DISABLE_VERSION_CHECK: 'true',
-      CI: '1',
-      FORCE_COLOR: '0',
-      ...options.env,
-    };
+    this.env = { ...cdktfEnvironment(rancher, options.cliConfig ?? ''), ...options.env };
     const modules = join(this.folder, 'node_modules');
     mkdirSync(modules);
     symlinkSync(PACKAGE_ROOT, join(modules, 'cdktf-rancher2'));

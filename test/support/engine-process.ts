@@ -60,6 +60,18 @@ export function engineEnvironment(rancher: RancherAccess | undefined, cliConfig:
   };
 }
 
+/** Left alone, cdktf shares a plugin cache in the home folder, through which one test would run another's provider. */
+export function cdktfEnvironment(rancher: RancherAccess | undefined, cliConfig: string): Environment {
+  return {
+    ...engineEnvironment(rancher, cliConfig),
+    CDKTF_HOME: scratchFolder(),
+    TF_PLUGIN_CACHE_DIR: scratchFolder(),
+    DISABLE_VERSION_CHECK: 'true',
+    CI: '1',
+    FORCE_COLOR: '0',
+  };
+}
+
 /** Starts Terraform, or a program that runs it, in a process group of its own. */
 export function startEngine(program: string, args: readonly string[], cwd: string, env: Environment): Running {
   const logFile = join(scratchFolder(), 'terraform.log');
