@@ -17,5 +17,7 @@ module.exports = {
   // Jest would use one worker on two cores, and much of a test's time goes to waiting.
   maxWorkers: require('node:os').availableParallelism() + 1,
   testSequencer: '<rootDir>/test/support/sequencer.js',
+  // Each use of a global in Jest's sandbox is a call out of it. These are handed to each module instead.
+  sandboxInjectedGlobals: ['Array', 'JSON', 'Math', 'Object'],
   testTimeout: 120_000,
 };

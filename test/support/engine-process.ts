@@ -41,9 +41,11 @@ const running = new Set<Running>();
 // A test that failed or timed out must leave nothing behind. Scripts that start Terraform have no such hook.
 globalThis.afterAll?.(() => running.forEach((run) => run.interrupt('SIGKILL')));
 
-/** The developer's own Rancher, proxy and Terraform settings never reach a test. */
+/** The developer's own Rancher, proxy, authorities and Terraform settings never reach a test. */
 export function engineEnvironment(rancher: RancherAccess | undefined, cliConfig: string): Environment {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(RANCHER_|TF_|CDKTF_)|_proxy$/i.test(name));
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(RANCHER_|TF_|CDKTF_|NODE_EXTRA_CA_CERTS)|_proxy$/i.test(name),
+  );
   const cliConfigFile = join(scratchFolder(), 'cli.tfrc');
   writeFileSync(cliConfigFile, cliConfig);
   return {
