@@ -1,6 +1,6 @@
 const { default: Sequencer } = require('@jest/test-sequencer');
 
-const SLOW = /[\\/](faults|e2e)[\\/]/;
+const SLOW = /[\\/](faults|e2e|releases)[\\/]/;
 
 /** With no timings yet, as in a fresh clone, Jest starts the largest files first, and ends waiting for a small slow one. */
 module.exports = class SlowFirst extends Sequencer {
