@@ -17,6 +17,14 @@ describe('AirGap', () => {
     ]);
   });
 
+  test('starts no program at synth', () => {
+    const execSync = jest.spyOn(jest.requireActual('node:child_process'), 'execSync');
+    const stack = airGapped();
+    new Rke2Cluster(stack, 'prod', { kubernetesVersion: RKE2 });
+    stack.runAllValidations();
+    expect(execSync).not.toHaveBeenCalled();
+  });
+
   test('sets up an RKE2 cluster, with the login ahead of it', () => {
     const stack = airGapped({ caCertificate: 'PEM', mirrors: ['docker.io'] });
     new Rke2Cluster(stack, 'prod', { kubernetesVersion: RKE2 });

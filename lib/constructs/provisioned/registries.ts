@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { DataResource, Fn, Token } from 'cdktf';
+import { Fn, TerraformResource, Token } from 'cdktf';
 import type { ClusterV2RkeConfigRegistries } from '../../generated/cluster-v2';
 import { SecretV2 } from '../../generated/secret-v2';
 import { entriesOf, fail, listOf, prune, unlessEmpty } from '../core/objects';
@@ -80,8 +80,10 @@ function labelOf({ host }: Registry, index: number): string {
  */
 function secret(cluster: ProvisionedCluster, label: string, type: string, data: Record<string, string>): string {
   const content = Token.asString(Fn.sensitive(Fn.sha256(Fn.jsonencode(quoted(data)))));
-  const revision = new DataResource(cluster, `${label}-revision`, { triggersReplace: { content } });
-  const name = `${cluster.name}-${label}-${Fn.substr(revision.id, 0, 8)}`;
+  // cdktf's DataResource would start Terraform at synth, once for each, to ask for its version.
+  const revision = new TerraformResource(cluster, `${label}-revision`, { terraformResourceType: 'terraform_data' });
+  revision.addOverride('triggers_replace', { content });
+  const name = `${cluster.name}-${label}-${Fn.substr(revision.getStringAttribute('id'), 0, 8)}`;
   return new SecretV2(cluster, label, {
     ...asWritten({ clusterId: 'local', namespace: cluster.fleetNamespace, name, type: `kubernetes.io/${type}`, data }),
     provider: cluster.provider?.binding,
