@@ -31,11 +31,9 @@ function checkSiblings(fields: Fields, name: string, config: Values, path: Path)
     return isSet(sibling, value) && (sibling?.kind !== 'attribute' || !isBlank(sibling, value));
   };
   // A conflict that both sides declare is reported once.
-  const rival = set(name)
-    ? field.conflictsWith?.find(
-        (other) => set(other) && (other < name || !fields[other]?.conflictsWith?.includes(name)),
-      )
-    : undefined;
+  const rival = field.conflictsWith?.find(
+    (other) => set(other) && set(name) && (other < name || !fields[other]?.conflictsWith?.includes(name)),
+  );
   if (rival) return [invalid(path, `"${name}" cannot be set together with "${rival}". Remove one of them.`)];
 
   const choices = field.atLeastOneOf;

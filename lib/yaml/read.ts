@@ -5,6 +5,11 @@ const MAX_BYTES = 2 * 1024 * 1024;
 const MAX_ALIASES = 1000;
 const MAX_DEPTH = 100;
 
+/** One plan reads the same text to check it, to compare it and for the rules. */
+const remembered = new Map<string, unknown[]>();
+const MOST_REMEMBERED = 64;
+const LONGEST_REMEMBERED = 4096;
+
 const TOO_DEEP = `nests deeper than the limit of ${MAX_DEPTH} levels`;
 
 /** Its message completes the sentence "The value …", and never quotes the text, which may hold secrets. */
@@ -17,6 +22,14 @@ export class UnreadableYaml extends Error {}
  * @throws UnreadableYaml
  */
 export function readYaml(source: string): unknown[] {
+  if (source.length > LONGEST_REMEMBERED) return parse(source);
+  const documents = remembered.get(source) ?? parse(source);
+  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  remembered.set(source, documents);
+  return structuredClone(documents);
+}
+
+function parse(source: string): unknown[] {
   // YAML ends a line at a lone carriage return too, and this parser does not.
   const text = source.replace(/\r(?!\n)/g, '\n');
   if (Buffer.byteLength(text) > MAX_BYTES) throw new UnreadableYaml('is larger than the limit of 2 MiB');

@@ -36,3 +36,8 @@ test.each([
   expect(() => readYaml(text)).toThrow(cause);
   expect(new Field(text).yaml.error).toContain(cause);
 });
+
+test('a change to what was read does not show in the next reading of the same text', () => {
+  readYaml('args: [a]')[0].args.push('b');
+  expect(readYaml('args: [a]')).toEqual([{ args: ['a'] }]);
+});
