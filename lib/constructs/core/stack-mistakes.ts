@@ -12,6 +12,10 @@ export function providerOf(block: PlainObject): string {
   return (block.provider as string | undefined) ?? 'rancher2';
 }
 
+export function isRepeated(block: PlainObject): boolean {
+  return block.count !== undefined || block.for_each !== undefined;
+}
+
 /** What no rule can see, because it takes several resources or is lost in the JSON. */
 export function* stackMistakes(
   written: readonly Written[],
@@ -26,8 +30,7 @@ export function* stackMistakes(
     // JSON has it as null, so the attribute's default would apply: a pool would shrink to one machine.
     for (const path of notNumbers(block, '')) yield [resource, `${path}: The value is not a number (NaN).`];
 
-    const isRepeated = block.count !== undefined || block.for_each !== undefined;
-    if (isRepeated || !CLUSTER_TYPES.includes(resource.terraformResourceType)) continue;
+    if (isRepeated(block) || !CLUSTER_TYPES.includes(resource.terraformResourceType)) continue;
     const key = JSON.stringify([providerOf(block), resource.terraformResourceType, block.fleet_namespace, block.name]);
     const first = clusters.get(key);
     if (!first) clusters.set(key, resource);

@@ -3,7 +3,7 @@ import type { IConstruct, IValidation } from 'constructs';
 import { type DeclaredAirGap, type Problem, type Related, review, UNKNOWN } from '../../rules';
 import { declarationsOf } from './declarations';
 import { isPlainObject, type PlainObject } from './objects';
-import { ownerOf, providerOf, stackMistakes, type Written } from './stack-mistakes';
+import { isRepeated, ownerOf, providerOf, stackMistakes, type Written } from './stack-mistakes';
 import { knownValues } from './synthesized';
 
 interface SynthesizedStack {
@@ -105,10 +105,9 @@ class Findings {
   private related(type: string, block: PlainObject): Related {
     if (type === 'rancher2_cluster') {
       const nodePools = this.nodePools.get(block)?.map((pool) => {
-        const isRepeated = pool.count !== undefined || pool.for_each !== undefined;
         const template = this.target(pool.node_template_id);
         return {
-          pool: { ...this.known(pool), ...(isRepeated && { quantity: UNKNOWN }) },
+          pool: { ...this.known(pool), ...(isRepeated(pool) && { quantity: UNKNOWN }) },
           template: template && this.known(template),
         };
       });

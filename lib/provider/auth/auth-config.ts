@@ -2,6 +2,7 @@ import type { Resource } from '../../plugin/definitions';
 import { type Diagnostic, DiagnosticError } from '../../plugin/diagnostics';
 import { writeDocument } from '../../plugin/mapping/write';
 import { bool, type Fields, string, stringList } from '../../plugin/schema/fields';
+import { fromBase64 } from '../../plugin/schema/formats';
 import { isZero, type JsonObject, type Values } from '../../plugin/values';
 import type { RancherClient } from '../../rancher/client';
 import { isRancherError } from '../../rancher/errors';
@@ -126,7 +127,7 @@ function storeOf({ collection, enable, settingsOf }: LoginProvider, id: string):
 async function storedKey(id: string, { client }: Operation): Promise<string> {
   try {
     const secret = await client.kube(SECRETS, { namespace: 'cattle-global-data' }).get(`${id}config-privatekey`);
-    return Buffer.from(stringAt(secret, 'data', 'privatekey') ?? '', 'base64').toString();
+    return fromBase64(stringAt(secret, 'data', 'privatekey') ?? '');
   } catch (error) {
     if (isRancherError(error, 'forbidden')) return '';
     throw error;

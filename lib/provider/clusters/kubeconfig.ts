@@ -1,5 +1,6 @@
 import { parseYamlMapping } from '../../plugin/schema/documents';
 import { type State, string } from '../../plugin/schema/fields';
+import { fromBase64 } from '../../plugin/schema/formats';
 import { isRancherError } from '../../rancher/errors';
 import { objectAt, objectsAt, stringAt } from '../../rancher/json';
 import { tryToken } from '../../rancher/tokens';
@@ -76,6 +77,6 @@ function partsOf(text: string): Kubeconfig {
     kube_config: text,
     kube_host: stringAt(cluster, 'server') ?? '',
     kube_token: stringAt(entry('user', stringAt(context, 'user')), 'token') ?? '',
-    kube_ca_cert: Buffer.from(stringAt(cluster, 'certificate-authority-data') ?? '', 'base64').toString(),
+    kube_ca_cert: fromBase64(stringAt(cluster, 'certificate-authority-data') ?? ''),
   };
 }
