@@ -87,7 +87,7 @@ function kindOf(status: number, code: string | undefined, message: string): Ranc
   if (status === 404 && UNKNOWN_TYPE.test(message)) return 'unknownType';
   if (status === 404) return code === 'NotFound' ? 'notFound' : 'refused';
   if (code === 'AlreadyExists' || code === 'NotUnique') return 'alreadyExists';
-  if (status === 409 || (status === 500 && WRITE_CONFLICT.test(message))) return 'conflict';
+  if (status === 409 || WRITE_CONFLICT.test(message)) return 'conflict';
   if (PERMANENT_REFUSALS.some((refusal) => refusal.test(message))) return 'refused';
   if (status === 401) return 'unauthorized';
   if (status === 403) return 'forbidden';

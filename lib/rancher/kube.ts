@@ -11,6 +11,8 @@ export interface KubeType {
   readonly plural: string;
 }
 
+export const SECRETS: KubeType = { group: '', version: 'v1', plural: 'secrets' };
+
 export interface KubeScope {
   /**
    * The cluster's v3 id, such as `c-m-abcd1234`.

@@ -71,7 +71,7 @@ describe('use_internal_ca_certs', () => {
     const named = () =>
       stored('local/provisioning.cattle.io.cluster').find(({ id }) => id.endsWith('/prod')).spec
         .localClusterAuthEndpoint.caCerts;
-    return { simulator, config, named, prod: rancher.resource('rancher2_cluster_v2') };
+    return { simulator, config, named, stored, prod: rancher.resource('rancher2_cluster_v2') };
   }
 
   test("names the cluster's CA in the apply that creates it, and takes it out again", async () => {
@@ -82,6 +82,18 @@ describe('use_internal_ca_certs', () => {
     await prod.apply({ ...config, local_auth_endpoint: { ...endpoint, use_internal_ca_certs: false } });
     expect(named()).toBeUndefined();
   });
+
+  test.each([{ status: 503 }, { status: 409 }, { connection: 'reset', afterWrite: true }])(
+    'names it and waits for the rollout, although the write meets %j',
+    async (failure) => {
+      const { simulator, config, named, prod, stored } = await withCluster();
+      const when = ({ body }) => !!body?.spec?.localClusterAuthEndpoint?.caCerts;
+      const fault = simulator.faults.add({ method: 'PUT', when, ...failure });
+      await prod.apply(config);
+      const { metadata, status } = stored('local/provisioning.cattle.io.cluster').at(-1);
+      expect([fault.hits, named(), status.observedGeneration]).toEqual([1, simulator.caCert, metadata.generation]);
+    },
+  );
 
   test('names it in the next apply if the nodes join only after the first', async () => {
     const { simulator, config, named, prod } = await withCluster({ machine_pools: [] });

@@ -7,12 +7,13 @@ import { isZero, type JsonObject, type Values } from '../../plugin/values';
 import type { RancherClient } from '../../rancher/client';
 import { isRancherError } from '../../rancher/errors';
 import { stringAt } from '../../rancher/json';
+import { SECRETS } from '../../rancher/kube';
 import { waitFor } from '../../readiness/wait';
 import { normanMetadata } from '../core/common-fields';
 import type { ProviderContext } from '../core/context';
 import { norman } from '../core/norman-store';
 import type { Operation } from '../core/operation';
-import { SECRETS, writeRancherKeys } from '../core/rancher-keys';
+import { writeRancherKeys } from '../core/rancher-keys';
 import { requireRelease } from '../core/require-release';
 import { resourceOf } from '../core/resource';
 import type { Store } from '../core/store';
@@ -88,8 +89,10 @@ export function authConfig(provider: LoginProvider): Resource<ProviderContext> {
     async afterWrite({ planned, document }, operation) {
       if (!awaitsCleanup(document)) return;
       // The clean-up erases the settings that were just written.
-      const live = (await awaitCleanup(id, operation)) ?? {};
-      await store.open(operation.client, planned).update(id, writeDocument(fields, planned, { live }), live);
+      await operation.readThenWrite(
+        () => awaitCleanup(id, operation),
+        (live = {}) => store.open(operation.client, planned).update(id, writeDocument(fields, planned, { live }), live),
+      );
     },
     isGone: (document) => !document.enabled && !document.accessMode,
     async remove(_state, operation) {

@@ -4,11 +4,10 @@ import { formatYaml } from '../../plugin/schema/documents';
 import { isZero } from '../../plugin/values';
 import { isRancherError } from '../../rancher/errors';
 import { type JsonObject, numberAt, objectAt, stringAt } from '../../rancher/json';
+import { SECRETS } from '../../rancher/kube';
 import { mergeValues, type SplitValues, splitValues } from '../core/helm-values';
 import type { Operation } from '../core/operation';
 import type { App } from './app-fields';
-
-const SECRETS = { group: '', version: 'v1', plural: 'secrets' };
 
 /** Rancher's own charts expect these values, and its dashboard passes them to every chart. */
 function globalsOf(app: App): [string[], string][] {

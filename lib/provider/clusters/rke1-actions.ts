@@ -72,7 +72,7 @@ export class Rke1Actions {
           return holdsRequest(cluster, name, input) ? {} : undefined;
         },
         // The action rewrites the cluster, as Rancher's controllers do all the time.
-        (error) => error.kind === 'conflict' || error.message.includes('the object has been modified'),
+        (error) => error.kind === 'conflict',
       );
       if (input === inputs.at(-1)) onAccepted();
       await this.waitUntil(`finish ${OPERATION_TITLES[kind]}`, (cluster) => assessOperation(cluster, kind));

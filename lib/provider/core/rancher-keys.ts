@@ -10,8 +10,6 @@ export interface Backing {
   readonly cluster?: string;
 }
 
-export const SECRETS: KubeType = { group: '', version: 'v1', plural: 'secrets' };
-
 /** A merge patch of the changes that a PUT ignores. It can set most keys under `field.cattle.io`, but remove none. */
 function ignoredChanges(before: JsonObject = {}, after: JsonObject = before): JsonObject | undefined {
   const isIgnored = (key: string): boolean =>

@@ -1,10 +1,10 @@
 import { type Fields, string } from '../../plugin/schema/fields';
 import type { Values } from '../../plugin/values';
+import { SECRETS } from '../../rancher/kube';
 import { normanMetadata } from '../core/common-fields';
 import { dataSourceOf } from '../core/data-source';
 import { declare } from '../core/declaration';
 import { norman } from '../core/norman-store';
-import { SECRETS } from '../core/rancher-keys';
 import { resourceOf } from '../core/resource';
 import { ensureActive, isDriverSettling } from './activation';
 import { DriverBlocks } from './driver-blocks';

@@ -1,6 +1,7 @@
 import { createPrivateKey, X509Certificate } from 'node:crypto';
 import type { Diagnostic } from '../../plugin/diagnostics';
 import { string } from '../../plugin/schema/fields';
+import { fromBase64 } from '../../plugin/schema/formats';
 import { pemDecodedInApi, tidyPem } from '../../plugin/schema/text-files';
 import type { Value } from '../../plugin/values';
 import { dataSourceOf } from '../core/data-source';
@@ -10,7 +11,7 @@ import { conceal, namespaceToSearch, requireName, secretFields, secretLookup, se
 
 function checkPem(name: string, value: Value, what: string, parse: (pem: string) => unknown): Diagnostic[] {
   try {
-    if (typeof value === 'string') parse(tidyPem(Buffer.from(value, 'base64').toString()));
+    if (typeof value === 'string') parse(tidyPem(fromBase64(value)));
     return [];
   } catch {
     const detail = 'Give the PEM file through filebase64(), and check that "certs" and "key" are not swapped.';

@@ -1,9 +1,9 @@
 import type { Diagnostic } from '../../plugin/diagnostics';
 import { string } from '../../plugin/schema/fields';
 import type { JsonObject, Value, Values } from '../../plugin/values';
+import { SECRETS } from '../../rancher/kube';
 import { normanMetadata } from '../core/common-fields';
 import { norman } from '../core/norman-store';
-import { SECRETS } from '../core/rancher-keys';
 import { withoutCopiesOfData } from '../core/secret-copies';
 import type { Store } from '../core/store';
 import { clusterOf } from './fields';

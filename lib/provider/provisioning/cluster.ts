@@ -3,7 +3,6 @@ import { changedFields } from '../../plugin/meaning';
 import { formatYaml } from '../../plugin/schema/documents';
 import { bool, type State } from '../../plugin/schema/fields';
 import { isJsonObject, isZero, type JsonObject, type Values } from '../../plugin/values';
-import { isRancherError } from '../../rancher/errors';
 import { booleanAt, numberAt, objectAt, objectsAt, stringAt } from '../../rancher/json';
 import { waitForCluster, waitUntilJoinable } from '../../readiness/cluster';
 import { waitForClusterDeletion } from '../../readiness/deletion';
@@ -162,18 +161,20 @@ function awaitManagementId({ id, planned }: Written<ClusterFields>, operation: O
 async function supplyInternalCa(written: Written<ClusterFields>, operation: Operation): Promise<boolean> {
   if (!written.planned.local_auth_endpoint?.use_internal_ca_certs) return false;
   const clusters = store.open(operation.client, written.planned);
-  return operation.retry(
-    (error) => isRancherError(error, 'conflict'),
-    async () => {
-      const live = await clusters.get(written.id);
+  let wasMissing = false;
+  await operation.readThenWrite(
+    () => clusters.get(written.id),
+    async (live) => {
       const pem = live && (await missingCa(live, operation));
-      if (!pem) return false;
+      // A write whose reply was lost has started a rollout too.
+      if (!pem) return void (wasMissing && Object.assign(written.document, live));
+      wasMissing = true;
       const body = structuredClone(live);
       setAt(body, ['spec', 'localClusterAuthEndpoint', 'caCerts'], pem);
       Object.assign(written.document, await clusters.update(written.id, body, live));
-      return true;
     },
   );
+  return wasMissing;
 }
 
 async function wait(

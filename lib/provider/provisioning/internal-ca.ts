@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../../plugin/diagnostics';
 import type { Draft, State } from '../../plugin/schema/fields';
+import { fromBase64 } from '../../plugin/schema/formats';
 import { isValues, type JsonObject, UNKNOWN, type Value, type Values } from '../../plugin/values';
 import { stringAt } from '../../rancher/json';
 import type { Operation } from '../core/operation';
@@ -30,7 +31,7 @@ export function planInternalCa(prior: Values | null, { local_auth_endpoint: endp
 export async function missingCa(document: JsonObject, { client }: Operation): Promise<string | undefined> {
   const id = stringAt(document, 'status', 'clusterName');
   const encoded = id && stringAt(await client.v3('clusters').get(id), 'caCert');
-  const pem = Buffer.from(encoded ?? '', 'base64').toString();
+  const pem = fromBase64(encoded ?? '');
   const named = stringAt(document, 'spec', 'localClusterAuthEndpoint', 'caCerts') ?? '';
   return pem && pem.trim() !== named.trim() ? pem : undefined;
 }

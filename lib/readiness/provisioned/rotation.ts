@@ -1,13 +1,12 @@
 import { createHash } from 'node:crypto';
 import type { RancherClient } from '../../rancher/client';
 import { stringAt } from '../../rancher/json';
+import { SECRETS } from '../../rancher/kube';
 import { conditionOf } from '../conditions';
 import type { ClusterName } from '../lists';
 import { ifVisible } from '../unanswered';
 import type { Verdict } from '../verdict';
 import type { ControlPlane, ProvisionedEvidence } from './objects';
-
-const SECRETS = { group: '', version: 'v1', plural: 'secrets' };
 
 /** A machine's agent runs a failed plan again every 30 seconds, for ever. */
 const FAILURES_THAT_COUNT = 3;

@@ -50,6 +50,17 @@ describe('a login provider', () => {
     expect(stored(name).enabled).toBe(true);
   });
 
+  test('keeps them although writing them again meets a conflict', async () => {
+    const github = login('github');
+    await github.apply(configOf('github'));
+    settle();
+    const conflict = simulator.faults.add({ method: 'PUT', nth: 2, status: 409 });
+    await github.apply(configOf('github', { enabled: false }));
+    settle();
+    expect(conflict.hits).toBe(1);
+    await github.expectEmptyPlan(configOf('github', { enabled: false }));
+  });
+
   test('is planned anew after someone has disabled it', async () => {
     const github = login('github');
     await github.apply(configOf('github'));
