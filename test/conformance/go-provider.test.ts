@@ -69,11 +69,30 @@ function plain(value) {
   return entries.some(([, member]) => member) ? Object.fromEntries(entries.filter(([, member]) => member)) : undefined;
 }
 
-/** What a data source shows, of the attributes that the Go provider's has. */
-function comparable(type, shown, theirs) {
-  const names = Object.keys(theirs).filter((name) => !SHOWN_OTHERWISE[type]?.includes(name));
-  return plain(Object.fromEntries(names.map((name) => [name, shown[name]])));
+/** The Go provider lists what the API holds as a map in the order of a Go map, which differs from run to run. */
+function inKeyOrder(field, value) {
+  if (!field?.fields || !value) return value;
+  const ordered = (element) =>
+    Object.fromEntries(Object.entries(element).map(([name, member]) => [name, inKeyOrder(field.fields[name], member)]));
+  if (!Array.isArray(value)) return ordered(value);
+  const elements = value.map(ordered);
+  return field.asMap ? elements.sort((a, b) => a[field.key].localeCompare(b[field.key])) : elements;
 }
+
+/** What a data source shows, of the attributes that the Go provider's has. */
+async function comparable(type, shown, theirs) {
+  const names = Object.keys(theirs).filter((name) => !SHOWN_OTHERWISE[type]?.includes(name));
+  const values = Object.fromEntries(names.map((name) => [name, shown[name]]));
+  return plain(inKeyOrder(await provider.dataSources[type](), values));
+}
+
+test("a data source's logins compare alike in either order", async () => {
+  const registries = [{ address: 'b.example.test' }, { address: 'a.example.test' }];
+  const [first, second] = [registries, registries.toReversed()].map((listed) =>
+    comparable('rancher2_registry', { registries: listed }, { registries }),
+  );
+  expect(await first).toEqual(await second);
+});
 
 test('the migration guide names exactly the types that are not compared', () => {
   const guide = readFileSync(join(__dirname, '../../docs/migration.md'), 'utf8');
@@ -153,7 +172,8 @@ describe('the Go provider 13.1.4', () => {
           created: unexplained(sample, ours.created, created),
           updated: unexplained(sample, ours.updated, updated),
         }).toEqual({ created: [], updated: [] });
-        if (lookup) expect(comparable(sample.type, found, theirs)).toEqual(comparable(sample.type, theirs, theirs));
+        if (!lookup) return;
+        expect(await comparable(sample.type, found, theirs)).toEqual(await comparable(sample.type, theirs, theirs));
       });
     },
   );
