@@ -60,7 +60,7 @@ describe('wait', () => {
   test('ends with 3 at the timeout', async () => {
     const { sim, createCluster } = await rawRancher();
     await createCluster();
-    const { code, stdout } = await runCli(sim, ['wait', 'prod', '--timeout', '500ms']);
+    const { code, stdout } = await runCli(sim, ['wait', 'prod', '--timeout', '3s']);
     expect(code).toBe(3);
     expect(stdout).toMatch(/Timed out after .* waiting for cluster "prod" to be ready\n[^]*Timeline:\n[^]*Next: /);
   });

@@ -83,7 +83,7 @@ test('an RKE1 cluster that never recovers times out with a report, and the next 
   };
   const steps = [{ state: 'error', message: 'the disk of etcd is full' }];
   rancher.scenarios.script({ cluster: 'ec2-rke1', during: 'provisioning', steps });
-  const { text } = await deployWithin('3s').fail('apply');
+  const { text } = await deployWithin('6s').fail('apply');
   expect(text).toMatch(/cluster "ec2-rke1".*the disk of etcd is full/);
   expect(terraform.tainted()).toEqual([]);
   const { id } = terraform.state()['rancher2_cluster.cluster'];

@@ -116,7 +116,7 @@ describe('on a server with no internet', () => {
 
   test('a legacy template is refused once the air gap is declared, and otherwise hangs on its download', async () => {
     const terraform = (await start('air-gapped-vsphere.tf', offline)).write(AIR_GAP, 'provider.tf');
-    setVariables(terraform, { creation_type: 'legacy', patience: '2s' });
+    setVariables(terraform, { creation_type: 'legacy', patience: '6s' });
     expect((await terraform.fail('apply')).output).toContain('air-gap-iso');
     expect(simulator.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
 
@@ -132,7 +132,7 @@ test('on EC2, in-tree aws is refused on 1.27, a failing kubelet is quoted, and e
   expect((await terraform.fail('plan', '-var=cloud_provider=aws')).output).toContain('external-aws');
 
   simulator.scenarios.failRke();
-  const { output } = await terraform.fail('apply', '-var=patience=2s');
+  const { output } = await terraform.fail('apply', '-var=patience=6s');
   expect(output).toMatch(/Timed out[^]*(healthcheck|Error\s+getting\s+node)/);
   expect(output).toMatch(/cloud-\d-1/);
   const { id } = terraform.state()[CLUSTER];

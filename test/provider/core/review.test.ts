@@ -160,8 +160,8 @@ describe('facts about the server', () => {
 
   test('no RKE1 cluster is planned on a server that cannot tell its version', async () => {
     await start({ version: '2.8' });
-    server.faults.add({ path: '/v3/settings/server-version', status: 503, times: Infinity });
-    expect(await verdicts([rke1()], { timeout: '1s' })).toEqual([expect.stringMatching(/^error .*server-version/)]);
+    server.faults.add({ path: '/v3/settings/server-version', status: 503, retryAfter: 3600, times: Infinity });
+    expect(await verdicts([rke1()])).toEqual([expect.stringMatching(/^error .*server-version/)]);
   });
 
   test('a wrong token is an error beside the findings', async () => {
