@@ -147,8 +147,10 @@ test('adopts an RKE1 and an RKE2 cluster from the UI: the stacks compile, deploy
     new OldStack(app, 'old');
     new ProdStack(app, 'prod');
     app.synth();`);
+  // Two runs of init cannot share a plugin cache at the same time.
+  const env = { ...project.env, TF_PLUGIN_CACHE_DIR: undefined };
   const run = async (program, cwd, ...args) =>
-    expectSuccess(args.join(' '), await startEngine(program, args, cwd, project.env).result);
+    expectSuccess(args.join(' '), await startEngine(program, args, cwd, env).result);
   await run(process.execPath, project.folder, '--require', require.resolve('tsx/cjs'), 'main.ts');
   const setUp = sim.requests.length;
   await Promise.all(
