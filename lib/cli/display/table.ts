@@ -1,3 +1,4 @@
+import widthOf from 'string-width';
 import { colors, shorten, terminalWidth } from './terminal';
 
 export interface Column<Row> {
@@ -19,7 +20,7 @@ export function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[]
     .map((column) => ({ ...column, cells: rows.map((row) => column.cell(row) ?? '') }))
     .filter(({ cells }) => cells.some(Boolean))
     .map((column) => {
-      const widest = column.cells.reduce((most, { length }) => Math.max(most, length), column.title.length);
+      const widest = column.cells.reduce((most, cell) => Math.max(most, widthOf(cell)), column.title.length);
       return { ...column, width: column.elastic ? Math.min(widest, NARROWEST_ELASTIC) : widest };
     });
   while (shown.reduce((sum, { width }) => sum + width + GAP.length, -GAP.length) > terminalWidth()) {
@@ -33,7 +34,7 @@ export function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[]
     line(
       shown.map((column) => {
         const text = column.cells[index] ?? '';
-        return (column.paint?.(text) ?? text) + ' '.repeat(Math.max(column.width - text.length, 0));
+        return (column.paint?.(text) ?? text) + ' '.repeat(Math.max(column.width - widthOf(text), 0));
       }),
     ),
   );

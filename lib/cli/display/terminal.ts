@@ -1,4 +1,5 @@
 import { createColors } from 'picocolors';
+import widthOf from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import { cleanAll } from './clean';
 
@@ -28,7 +29,7 @@ export function terminalWidth(): number {
 }
 
 export function wrap(text: string, width: number = terminalWidth()): string[] {
-  if (text.length <= width) return [text];
+  if (widthOf(text) <= width) return [text];
   // A command that stays on one line can be copied.
   const tied = text.replace(/"cdktf-rancher2 [^"]*"/g, (command) =>
     command.length < width ? command.replaceAll(' ', NO_BREAK) : command,
@@ -43,9 +44,9 @@ export function labelled(label: string, text: string): string[] {
 }
 
 export function shorten(text: string, width: number = terminalWidth()): string {
-  const cut = (to: number): string[] =>
-    wrapAnsi(text, Math.max(to, 1), { hard: true, wordWrap: false, trim: false }).split('\n');
-  return text.length > width && cut(width).length > 1 ? `${cut(width - 1)[0]}…` : text;
+  if (widthOf(text) <= width) return text;
+  const [start] = wrapAnsi(text, Math.max(width - 1, 1), { hard: true, wordWrap: false, trim: false }).split('\n');
+  return `${start}…`;
 }
 
 export function print(lines: readonly string[]): void {

@@ -1,5 +1,5 @@
 import { clearLine, clearScreenDown, cursorTo, moveCursor } from 'node:readline';
-import { stripVTControlCharacters } from 'node:util';
+import widthOf from 'string-width';
 import { isOpen } from '../../readiness/machine';
 import { formatElapsed } from '../../readiness/report';
 import { heading, logLine, machineTable, paragraphs, poolTable } from '../display/cluster';
@@ -44,7 +44,7 @@ export class LiveProgress {
   private draw(lines: readonly string[]): void {
     const { stdout } = process;
     // A terminal that has been made narrower has wrapped what was drawn.
-    const rowsOf = (line: string): number => Math.ceil(stripVTControlCharacters(line).length / terminalWidth()) || 1;
+    const rowsOf = (line: string): number => Math.ceil(widthOf(line) / terminalWidth()) || 1;
     stdout.cork();
     cursorTo(stdout, 0);
     moveCursor(stdout, 0, -this.drawn.reduce((rows, line) => rows + rowsOf(line), 0));
