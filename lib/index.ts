@@ -1,10 +1,6 @@
 export { AirGap, type AirGapOption, type AirGapProps } from './constructs/air-gap';
-export {
-  Cluster,
-  type ClusterProps,
-  type KubernetesAccess,
-  type WaitForMachineOptions,
-} from './constructs/clusters/cluster';
+export { Cluster } from './constructs/clusters/cluster';
+export type { ClusterProps, KubernetesAccess, WaitForMachineOptions } from './constructs/clusters/props';
 export type {
   ChartValues,
   GitRepositoryOptions,

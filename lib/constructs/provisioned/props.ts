@@ -1,4 +1,4 @@
-import type { ClusterProps } from '../clusters/cluster';
+import type { ClusterProps } from '../clusters/props';
 import type { ChartValues } from '../clusters/helm';
 import type { CountOrPercentage, DrainOptions, S3Location } from '../clusters/settings';
 import type { ICredential } from '../credentials';

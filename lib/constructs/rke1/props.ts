@@ -1,5 +1,5 @@
 import type { ClusterRkeConfig } from '../../generated/cluster';
-import type { ClusterProps } from '../clusters/cluster';
+import type { ClusterProps } from '../clusters/props';
 import type { CountOrPercentage, DrainOptions, S3Location } from '../clusters/settings';
 import type { Duration } from '../core/units';
 import type { AccessKeys } from '../credentials';

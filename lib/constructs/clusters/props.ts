@@ -1,0 +1,82 @@
+import type { AirGapOption } from '../air-gap';
+import type { RancherConstructProps } from '../core/rancher-construct';
+import type { Duration } from '../core/units';
+import type { AuthEndpoint, KubernetesSettings } from './settings';
+
+export interface ClusterProps extends RancherConstructProps, AirGapOption, KubernetesSettings {
+  /**
+   * The name in Rancher.
+   *
+   * @default - the construct's id
+   */
+  readonly name?: string;
+
+  /**
+   * Labels of the cluster in Rancher, which Fleet selects by.
+   *
+   * @default - none
+   */
+  readonly labels?: Readonly<Record<string, string>>;
+
+  /** @default - none */
+  readonly annotations?: Readonly<Record<string, string>>;
+
+  /**
+   * Environment variables for Rancher's agents, such as `HTTPS_PROXY`. Plans show them.
+   *
+   * @default - none
+   */
+  readonly agentEnv?: Readonly<Record<string, string>>;
+
+  /**
+   * A pod security admission template, such as `rancher-restricted`.
+   *
+   * @default - none
+   */
+  readonly podSecurityTemplate?: string;
+
+  /**
+   * Keeps the pods of different Rancher projects from reaching each other.
+   *
+   * @default false
+   */
+  readonly projectNetworkIsolation?: boolean;
+
+  /**
+   * Lets clients reach the API server without going through Rancher.
+   *
+   * @default false
+   */
+  readonly authEndpoint?: boolean | AuthEndpoint;
+
+  /**
+   * Whether a deploy waits until the cluster has rolled out. With `false` it has no kubeconfig and takes no charts.
+   *
+   * @default - it waits once the cluster has a pool, a machine to wait for, or anything that needs it ready
+   */
+  readonly waitUntilReady?: boolean;
+
+  /**
+   * How long a deploy waits. After a timeout the cluster stays, and the next deploy waits again.
+   *
+   * @default Duration.minutes(30)
+   */
+  readonly readyTimeout?: Duration;
+}
+
+/** What the Kubernetes and Helm providers need to reach a cluster. */
+export interface KubernetesAccess {
+  readonly host: string;
+  readonly token: string;
+  /** PEM, or empty if a public authority vouches for the host. */
+  readonly caCertificate: string;
+}
+
+export interface WaitForMachineOptions {
+  /**
+   * The name under which the machine joins. The wait lasts until that node is ready.
+   *
+   * @default - the wait covers the machine only if it has begun to join
+   */
+  readonly nodeName?: string;
+}
