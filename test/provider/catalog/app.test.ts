@@ -42,6 +42,12 @@ test('runs no Helm command for a change of how Helm runs', async () => {
   expect(helmRequests()).toHaveLength(1);
 });
 
+test('asks Helm to skip the schema only when told to', async () => {
+  await app.apply(web);
+  await app.apply({ ...web, values: 'replicaCount: 2', skip_schema_validation: true });
+  expect(helmRequests().map(({ body }) => body.skipSchemaValidation)).toEqual([undefined, true]);
+});
+
 test('shows values that someone else changed as drift', async () => {
   await app.apply({ ...web, values: 'replicaCount: 2' });
   const other = rancher.resource('rancher2_app_v2');
