@@ -94,7 +94,8 @@ export function authConfig(provider: LoginProvider): Resource<ProviderContext> {
         (live = {}) => store.open(operation.client, planned).update(id, writeDocument(fields, planned, { live }), live),
       );
     },
-    isGone: (document) => !document.enabled && !document.accessMode,
+    // Settings that the clean-up is about to erase are as good as gone.
+    isGone: (document) => awaitsCleanup(document) || (!document.enabled && !document.accessMode),
     async remove(_state, operation) {
       const { client } = operation;
       const isDisabled = async (): Promise<true | undefined> =>

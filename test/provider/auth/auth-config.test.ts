@@ -61,6 +61,21 @@ describe('a login provider', () => {
     await github.expectEmptyPlan(configOf('github', { enabled: false }));
   });
 
+  test('gets them back from the next apply, if a run ends between disabling it and the clean-up', async () => {
+    const github = login('github');
+    const disabled = configOf('github', { enabled: false });
+    await github.apply(configOf('github'));
+    settle();
+    simulator.clock.setSpeed(0);
+    simulator.faults.add({ method: 'PUT', status: 503, retryAfter: 3600, afterWrite: true });
+    await expect(github.apply(disabled)).rejects.toThrow('503');
+    expect((await github.plan(disabled)).action).toBe('create');
+    simulator.clock.setSpeed(5000);
+    await github.apply(disabled);
+    settle();
+    await github.expectEmptyPlan(disabled);
+  });
+
   test('is planned anew after someone has disabled it', async () => {
     const github = login('github');
     await github.apply(configOf('github'));
