@@ -166,12 +166,15 @@ async function supplyInternalCa(written: Written<ClusterFields>, operation: Oper
     () => clusters.get(written.id),
     async (live) => {
       const pem = live && (await missingCa(live, operation));
-      // A write whose reply was lost has started a rollout too.
-      if (!pem) return void (wasMissing && Object.assign(written.document, live));
-      wasMissing = true;
-      const body = structuredClone(live);
-      setAt(body, ['spec', 'localClusterAuthEndpoint', 'caCerts'], pem);
-      Object.assign(written.document, await clusters.update(written.id, body, live));
+      if (pem) {
+        wasMissing = true;
+        const body = structuredClone(live);
+        setAt(body, ['spec', 'localClusterAuthEndpoint', 'caCerts'], pem);
+        Object.assign(written.document, await clusters.update(written.id, body, live));
+      } else if (wasMissing) {
+        // The write landed although its reply was lost, and has started a rollout.
+        Object.assign(written.document, live);
+      }
     },
   );
   return wasMissing;
